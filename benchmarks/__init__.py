@@ -1,0 +1,1 @@
+"""Measurements that `make bench` runs. docs/performance.md holds the figures."""

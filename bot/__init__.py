@@ -1,0 +1,1 @@
+"""Warbot: War, the card game, in Discord."""

@@ -1,0 +1,1 @@
+"""War itself. Standard library only: no clock, I/O or Discord."""

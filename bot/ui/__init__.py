@@ -1,0 +1,1 @@
+"""State in, message out: all that members read and see. Sends nothing."""

@@ -1,0 +1,52 @@
+"""What a picture holds: cards, counts and seat marks. Names stay in the embed."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.engine.cards import Card
+
+SEAT_MARKS = ("🔵", "🔺", "🟩", "⭐")
+"""One shape and one colour a seat, the same in the text as in the picture."""
+
+
+class Mark(Enum):
+    NONE = auto()
+    WINNER = auto()  # took the pot
+    TIED = auto()  # tied for highest: a war is coming
+    OFFER = auto()  # the face-up card could steal
+    OUT = auto()
+
+
+class Spot(NamedTuple):
+    """One seat's part of the table."""
+
+    held: int
+    up: Card | None = None
+    """The newest face-up card; None while the seat has none on the table."""
+    down: tuple[Card, ...] = ()
+    """The newest war's face-down cards, up to nine: each is HIDDEN until the pot is won."""
+    ties: tuple[Card, ...] = ()
+    """The seat's earlier face-up cards in this battle, oldest first."""
+    mark: Mark = Mark.NONE
+    won_pile: tuple[Card | None, int] | None = None
+    """The top card and size of the seat's won pile, where the rules have one."""
+
+
+class Scene(NamedTuple):
+    spots: tuple[Spot, ...]
+    wars: int = 0
+    """Wars so far in this battle: 2 is a double war."""
+    pot: int = 0
+    champions: tuple[int, ...] = ()
+    """Once the game is over: the winning seat, or the seats that draw."""
+
+
+class Chart(NamedTuple):
+    """A whole game, for a replay."""
+
+    held: tuple[tuple[int, ...], ...]
+    """Each seat's cards after each battle; the first entry is the deal."""
+    wars: tuple[int, ...]
+    """The numbers of the battles that had a war."""
+    cursor: int | None = None
+    """The battle on show."""
