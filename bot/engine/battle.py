@@ -1,0 +1,84 @@
+"""One battle with all its wars: what was laid, and who takes it."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine.cards import ACE, HIDDEN, JOKER, Card, rank_of
+from bot.engine.rules import Ace, Pickup, Rules
+
+
+class Lay(NamedTuple):
+    """What one seat put down in one round."""
+
+    seat: int
+    war: int
+    """0 for the battle's first cards, 1 for its first war, and so on."""
+    down: tuple[Card, ...]
+    up: Card | None
+    """None if the seat ran out before it could turn a card."""
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return self.down if self.up is None else (*self.down, self.up)
+
+
+class Theft(NamedTuple):
+    seat: int
+    card: Card
+    victims: tuple[int, ...]
+    taken: int
+
+
+class Verdict(StrEnum):
+    UNDER_WAY = "under-way"
+    HIGHEST = "highest"
+    UNOPPOSED = "unopposed"  # nobody else could turn a card
+    LAID_MOST = "laid-most"  # nobody could finish the war
+    NO_WINNER = "no-winner"  # the pot is set aside
+    ABANDONED = "abandoned"  # a surrender ended the game
+
+
+class Battle(NamedTuple):
+    number: int
+    lays: tuple[Lay, ...]
+    thefts: tuple[Theft, ...]
+    wars: int
+    compared: tuple[tuple[int, Card], ...]
+    """The seats and cards of the latest comparison: the tie, while a war is under way."""
+    verdict: Verdict
+    winner: int | None
+
+    @property
+    def pot(self) -> int:
+        return sum(len(lay.down) + (lay.up is not None) for lay in self.lays)
+
+    def as_seen(self) -> "Battle":
+        """The battle as members see it: face-down cards show only once the pot is won."""
+        if self.winner is not None or not self.wars:
+            return self
+        masked = (lay._replace(down=(HIDDEN,) * len(lay.down)) for lay in self.lays)
+        return self._replace(lays=tuple(masked))
+
+
+def highest(showing: dict[int, Card], rules: Rules) -> list[int]:
+    """The seats whose face-up card nothing beats. More than one is a war."""
+    ranks = set(map(rank_of, showing.values()))
+    if rules.ace is Ace.CIRCULAR and ranks >= {2, ACE} and JOKER not in ranks:
+        best = 2
+    else:
+        best = max(ranks, key=rules.strength)
+    return [seat for seat, card in showing.items() if rank_of(card) == best]
+
+
+def gather(lays: Sequence[Lay], winner: int, seats: int, rules: Rules) -> list[Card]:
+    """The pot in the order that its winner picks it up, before any shuffle."""
+    if rules.pickup is Pickup.WINNER_FIRST or rules.pickup is Pickup.LOSER_FIRST:
+        first = winner + (rules.pickup is Pickup.LOSER_FIRST)
+        lays = sorted(lays, key=lambda lay: (lay.seat - first) % seats)
+    pot = [card for lay in lays for card in lay.cards]
+    if rules.pickup is Pickup.HIGH_FIRST or rules.pickup is Pickup.WON_PILE:
+        # A won pile's top is its end, so there the highest goes last.
+        high_first = rules.pickup is Pickup.HIGH_FIRST
+        pot.sort(key=lambda card: (rules.strength(rank_of(card)), card), reverse=high_first)
+    return pot

@@ -1,0 +1,23 @@
+"""The log. With the rules and the seed, it is all that a game needs to be played again."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Act(StrEnum):
+    STEAL = "steal"
+    PLAY = "play"
+    TOP = "top"  # value: the rank put on top
+    SURRENDER = "surrender"
+    TIME_UP = "time-up"  # value: 1 if a battle was under way
+
+
+class Choice(NamedTuple):
+    step: int
+    act: Act
+    seat: int = 0
+    value: int = 0
+
+
+class IllegalMove(ValueError):
+    """The rules do not allow this move now. The game is unchanged."""

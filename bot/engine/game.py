@@ -1,0 +1,341 @@
+"""A game of War for two to four seats: the moves, and all that follows from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from bot.engine.battle import Battle, Lay, Theft, Verdict, gather, highest
+from bot.engine.cards import Card, Rank, deck, rank_of
+from bot.engine.choices import Act, Choice, IllegalMove
+from bot.engine.outcome import Ending, Exit, Outcome, places
+from bot.engine.rules import (
+    MAX_BATTLES,
+    MAX_SEATS,
+    MIN_SEATS,
+    QUICK_BATTLES,
+    Fighters,
+    Jokers,
+    Length,
+    Pickup,
+    Rules,
+    ShortWar,
+)
+from bot.engine.shuffle import shuffled
+
+
+@dataclass(slots=True)
+class Hand:
+    pile: list[Card]
+    """Face down, top card first."""
+    won: list[Card] = field(default_factory=list)
+    """Face up, top card last."""
+    wars_won: int = 0
+    biggest_pot: int = 0
+
+    def __len__(self) -> int:
+        return len(self.pile) + len(self.won)
+
+
+@dataclass(slots=True, repr=False)  # a repr would put the seed and the piles in a log
+class Game:
+    """Start one with `deal` or `from_piles`. A round is a battle's first cards, or one war."""
+
+    rules: Rules
+    length: Length
+    seed: bytes
+    hands: list[Hand]
+    aside: list[Card] = field(default_factory=list)
+    log: list[Choice] = field(default_factory=list)
+    step: int = 0
+    """Counts the moves that showed or placed cards."""
+    shuffles: int = 0
+    battles: int = 0
+    wars: int = 0
+    leader: int = 0
+    time_up: bool = False
+    out: dict[int, Exit] = field(default_factory=dict)
+    last: Battle | None = None
+    last_war: Battle | None = None
+    top_chooser: int | None = None
+    outcome: Outcome | None = None
+
+    # The battle under way.
+    lays: list[Lay] = field(default_factory=list)
+    thefts: list[Theft] = field(default_factory=list)
+    war: int = 0
+    compared: tuple[tuple[int, Card], ...] = ()
+    fighters: list[int] = field(default_factory=list)
+    to_flip: list[int] = field(default_factory=list)
+    need: int = 1
+    """The cards that each fighter owes this round."""
+    offered: bool = False
+    """Whether the newest card could steal, and awaits its owner's decision."""
+
+    @classmethod
+    def deal(cls, rules: Rules, seats: int, seed: bytes, length: Length = Length.FULL) -> Self:
+        cards = shuffled(deck(jokers=rules.jokers is Jokers.ON), seed, 0)
+        dealt = len(cards) - len(cards) % seats
+        piles = [cards[seat:dealt:seats] for seat in range(seats)]
+        game = cls.from_piles(rules, piles, seed, length)
+        game.aside = cards[dealt:]
+        return game
+
+    @classmethod
+    def from_piles(
+        cls,
+        rules: Rules,
+        piles: Sequence[Sequence[Card]],
+        seed: bytes,
+        length: Length = Length.FULL,
+    ) -> Self:
+        if not (MIN_SEATS <= len(piles) <= MAX_SEATS and all(piles)):
+            raise ValueError(f"A deal needs {MIN_SEATS} to {MAX_SEATS} piles, each with a card.")
+        game = cls(rules, length, seed, [Hand(list(pile)) for pile in piles])
+        if rules.in_turn:
+            game.leader = game._shuffle(range(len(piles)))[0]  # the coin toss
+        game._begin_round(game.still_in)
+        return game
+
+    @property
+    def still_in(self) -> list[int]:
+        return [seat for seat in range(len(self.hands)) if seat not in self.out]
+
+    @property
+    def due(self) -> list[int]:
+        """The seats that the game is waiting for."""
+        return self.to_flip[: 1 if self.rules.in_turn else None]
+
+    @property
+    def offer(self) -> Theft | None:
+        """What the card on offer would steal."""
+        return self._theft(self.lays[-1]) if self.offered else None
+
+    @property
+    def top_ranks(self) -> list[Rank]:
+        """The ranks that `top_chooser` may put on top, highest first."""
+        if self.top_chooser is None or self.last is None:
+            return []
+        ranks = {rank_of(card) for lay in self.last.lays for card in lay.cards}
+        return sorted(ranks, key=self.rules.strength, reverse=True)
+
+    def battle(self, verdict: Verdict = Verdict.UNDER_WAY, winner: int | None = None) -> Battle:
+        lays, thefts = tuple(self.lays), tuple(self.thefts)
+        return Battle(self.battles + 1, lays, thefts, self.war, self.compared, verdict, winner)
+
+    # The moves.
+
+    def flip(self, seat: int) -> None:
+        """Flipping together, no card moves until all have flipped, so their order cannot matter."""
+        if self.offered or seat not in self.due:
+            raise IllegalMove(f"Seat {seat} has no card to flip now.")
+        if self.rules.in_turn:
+            self.top_chooser = None
+            self._show(self._lay(seat))
+        else:
+            self._done(seat)
+
+    def decide(self, seat: int, *, steal: bool) -> None:
+        theft = self.offer
+        if theft is None or theft.seat != seat:
+            raise IllegalMove(f"Seat {seat} has nothing to steal now.")
+        self.log.append(Choice(self.step, Act.STEAL if steal else Act.PLAY, seat))
+        self.offered = False
+        if steal:
+            self._rob(theft)
+            self._show(self.lays.pop()._replace(up=self._draw(seat)))
+        else:
+            self.step += 1
+            self._done(seat)
+
+    def choose_top(self, seat: int, rank: Rank) -> None:
+        if self.last is None or seat != self.top_chooser or rank not in self.top_ranks:
+            raise IllegalMove(f"Seat {seat} cannot put that rank on top now.")
+        if self.log and self.log[-1][:3] == (self.step, Act.TOP, seat):
+            self.log.pop()  # only the final choice matters
+        self.log.append(Choice(self.step, Act.TOP, seat, rank))
+        pot = gather(self.last.lays, seat, len(self.hands), self.rules)
+        self.hands[seat].won[-len(pot) :] = sorted(pot, key=lambda card: rank_of(card) == rank)
+
+    def surrender(self, seat: int) -> None:
+        if self.outcome or seat not in self.still_in:
+            raise IllegalMove(f"Seat {seat} is not playing.")
+        self.log.append(Choice(self.step, Act.SURRENDER, seat))
+        self.out[seat] = Exit(self.battles + 1, surrendered=True)
+        hand = self.hands[seat]
+        self.aside += hand.pile + hand.won
+        hand.pile, hand.won = [], []
+        self.offered = self.offered and self.lays[-1].seat != seat
+        if self.top_chooser == seat:
+            self.top_chooser = None
+        self.fighters = [fighter for fighter in self.fighters if fighter != seat]
+        if len(self.still_in) > 1:
+            self._done(seat)
+            return
+        if self.lays:
+            self._close_battle(Verdict.ABANDONED, None)
+        self._end(Ending.SURRENDER)
+
+    def call_time(self, *, under_way: bool | None = None) -> None:
+        """End the game now, or after the battle under way. A replay says which it was."""
+        if self.outcome or self.time_up or self.length is not Length.TIMED:
+            raise IllegalMove("This game has no clock running.")
+        if under_way is None:
+            under_way = bool(self.lays) or len(self.to_flip) < len(self.fighters)
+        self.log.append(Choice(self.step, Act.TIME_UP, value=int(under_way)))
+        self.time_up = True
+        if not under_way and self._someone_leads():
+            self._end(Ending.TIME_LIMIT)
+
+    # Laying cards.
+
+    def _shuffle(self, cards: Sequence[Card]) -> list[Card]:
+        self.shuffles += 1
+        return shuffled(cards, self.seed, self.shuffles)
+
+    def _draw(self, seat: int) -> Card:
+        hand = self.hands[seat]
+        if not hand.pile:
+            hand.pile, hand.won = self._shuffle(hand.won), []
+        return hand.pile.pop(0)
+
+    def _lay(self, seat: int) -> Lay:
+        if self.need == 1:
+            return Lay(seat, self.war, (), self._draw(seat))
+        cards = tuple(self._draw(seat) for _ in range(min(self.need, len(self.hands[seat]))))
+        if len(cards) < self.need and self.rules.short_war is not ShortWar.LAST_CARD:
+            return Lay(seat, self.war, cards, None)
+        return Lay(seat, self.war, cards[:-1], cards[-1])
+
+    def _show(self, lay: Lay) -> None:
+        self.step += 1
+        self.lays.append(lay)
+        self.offered = self.rules.stealing and self._theft(lay) is not None
+        if not self.offered:
+            self._done(lay.seat)
+
+    def _theft(self, lay: Lay) -> Theft | None:
+        if lay.up is None:
+            return None
+        piles = {
+            seat: len(hand.won)
+            for seat, hand in enumerate(self.hands)
+            if seat != lay.seat and hand.won and rank_of(hand.won[-1]) == rank_of(lay.up)
+        }
+        return Theft(lay.seat, lay.up, tuple(piles), sum(piles.values())) if piles else None
+
+    def _rob(self, theft: Theft) -> None:
+        loot = self.hands[theft.seat].won
+        for victim in theft.victims:
+            loot += self.hands[victim].won
+            self.hands[victim].won = []
+        loot.append(theft.card)
+        self.thefts.append(theft)
+        self.to_flip = [seat for seat in self.to_flip if self.hands[seat]]
+
+    # Rounds and battles.
+
+    def _begin_round(self, fighters: list[int]) -> None:
+        if self.leader:
+            fighters = sorted(fighters, key=lambda seat: seat < self.leader)
+        self.fighters = fighters
+        self.to_flip = [seat for seat in fighters if self.hands[seat]]
+        if not self.to_flip:
+            self._judge()
+
+    def _done(self, seat: int) -> None:
+        """The round no longer waits for this seat."""
+        if seat in self.to_flip:
+            self.to_flip.remove(seat)
+        if self.to_flip:
+            return
+        if not self.rules.in_turn:
+            self.step += 1
+            self.lays += [self._lay(fighter) for fighter in self.fighters if self.hands[fighter]]
+        self._judge()
+
+    def _judge(self) -> None:
+        lays = [lay for lay in self.lays if lay.seat in self.fighters]
+        fresh = [lay for lay in lays if lay.war == self.war]
+        counted = lays if fresh and self.rules.short_war is ShortWar.LAST_CARD else fresh
+        showing = {lay.seat: lay.up for lay in counted if lay.up is not None}
+        self.compared = tuple(showing.items())
+        if not showing:
+            self._judge_unfinished(fresh)
+        elif len(best := highest(showing, self.rules)) > 1:
+            self._declare_war(best, showing)
+        else:
+            self._finish_battle(Verdict.HIGHEST if len(showing) > 1 else Verdict.UNOPPOSED, best[0])
+
+    def _judge_unfinished(self, lays: list[Lay]) -> None:
+        most = max((len(lay.down) for lay in lays), default=0)
+        longest = [lay.seat for lay in lays if len(lay.down) == most]
+        if len(longest) == 1 and self.rules.short_war is ShortWar.LOSE:
+            self._finish_battle(Verdict.LAID_MOST, longest[0])
+        else:
+            self._finish_battle(Verdict.NO_WINNER, None)
+
+    def _declare_war(self, tied: list[int], showing: dict[int, Card]) -> None:
+        self.out |= {seat: Exit(self.battles + 1) for seat in self.fighters if seat not in showing}
+        self.war += 1
+        self.wars += 1
+        fighters = sorted(tied if self.rules.fighters is Fighters.TIED else showing)
+        self.need = self.rules.war_size(rank_of(showing[tied[0]]))
+        if self.rules.short_war is ShortWar.SHORTEST:
+            held = [len(self.hands[seat]) for seat in fighters]
+            self.need = min([self.need, *filter(None, held)])
+        self._begin_round(fighters)
+
+    def _finish_battle(self, verdict: Verdict, winner: int | None) -> None:
+        short_war = self.war > 0 and verdict is not Verdict.HIGHEST
+        self._close_battle(verdict, winner)
+        for seat, hand in enumerate(self.hands):
+            if not hand and seat not in self.out:
+                self.out[seat] = Exit(self.battles)
+        still_in = self.still_in
+        if len(still_in) == 1:
+            self._end(Ending.SHORT_WAR if short_war else Ending.LAST_CARD)
+        elif ending := self._limit() if still_in else Ending.EXHAUSTED:
+            self._end(ending)
+        else:
+            self._begin_round(still_in)
+
+    def _close_battle(self, verdict: Verdict, winner: int | None) -> None:
+        self.last = self.battle(verdict, winner)
+        if self.war:
+            self.last_war = self.last
+        if winner is None:
+            self.aside += [card for lay in self.lays for card in lay.cards]
+        else:
+            self._award(winner)
+        self.battles += 1
+        self.lays, self.thefts, self.war, self.compared, self.need = [], [], 0, (), 1
+
+    def _award(self, winner: int) -> None:
+        hand, pickup = self.hands[winner], self.rules.pickup
+        pot = gather(self.lays, winner, len(self.hands), self.rules)
+        if pickup is Pickup.WON_PILE:
+            hand.won += pot
+        else:
+            hand.pile += self._shuffle(pot) if pickup is Pickup.RANDOM else pot
+        hand.wars_won += self.war > 0
+        hand.biggest_pot = max(hand.biggest_pot, len(pot))
+        if self.rules.in_turn:
+            self.leader = winner
+            self.top_chooser = winner if self.rules.stealing else None
+
+    # The end.
+
+    def _someone_leads(self) -> bool:
+        held = sorted(map(len, self.hands))
+        return held[-1] > held[-2]
+
+    def _limit(self) -> Ending | None:
+        quick_over = self.battles >= QUICK_BATTLES and self.length is Length.QUICK
+        if (quick_over or self.time_up) and self._someone_leads():
+            return Ending.BATTLE_LIMIT if quick_over else Ending.TIME_LIMIT
+        return Ending.ENDLESS if self.battles >= MAX_BATTLES else None
+
+    def _end(self, ending: Ending) -> None:
+        scores = [0 if ending is Ending.ENDLESS else len(hand) for hand in self.hands]
+        self.outcome = Outcome(ending, places(scores, self.out))
+        self.fighters, self.to_flip, self.offered, self.top_chooser = [], [], False, None

@@ -1,0 +1,137 @@
+"""The options that shape a game. Each value's spelling is stored, so it never changes."""
+
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+from functools import lru_cache
+from typing import get_type_hints
+
+from bot.engine.cards import ACE, Rank
+
+MIN_SEATS, MAX_SEATS = 2, 4
+QUICK_BATTLES = 26
+TIMED_MINUTES = 20
+MAX_BATTLES = 20_000  # a fixed pickup order can go round for ever
+
+
+class FaceDown(StrEnum):
+    ONE = "1"
+    NONE = "0"
+    TWO = "2"
+    THREE = "3"
+    RANK = "rank"
+
+
+class Ace(StrEnum):
+    HIGH = "high"
+    LOW = "low"
+    CIRCULAR = "circular"
+
+
+class Jokers(StrEnum):
+    OFF = "off"
+    ON = "on"
+
+
+class Pickup(StrEnum):
+    RANDOM = "random"
+    WINNER_FIRST = "winner-first"
+    LOSER_FIRST = "loser-first"
+    HIGH_FIRST = "high-first"
+    WON_PILE = "won-pile"
+
+
+class ShortWar(StrEnum):
+    LOSE = "lose"
+    LAST_CARD = "last-card"
+    SHORTEST = "shortest"
+
+
+class Fighters(StrEnum):
+    EVERYONE = "everyone"
+    TIED = "tied"
+
+
+class Turns(StrEnum):
+    TOGETHER = "together"
+    IN_TURN = "in-turn"
+
+
+class Steal(StrEnum):
+    OFF = "off"
+    ON = "on"
+
+
+class Length(StrEnum):
+    FULL = "full"
+    QUICK = "quick"
+    TIMED = "timed"
+
+
+class UnworkableRules(ValueError):
+    """Options that are each valid, but cannot be played together."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The defaults are Classic."""
+
+    face_down: FaceDown = FaceDown.ONE
+    ace: Ace = Ace.HIGH
+    jokers: Jokers = Jokers.OFF
+    pickup: Pickup = Pickup.RANDOM
+    short_war: ShortWar = ShortWar.LOSE
+    fighters: Fighters = Fighters.EVERYONE
+    turns: Turns = Turns.TOGETHER
+    steal: Steal = Steal.OFF
+
+    def __post_init__(self) -> None:
+        if self.stealing and not (self.pickup is Pickup.WON_PILE and self.in_turn):
+            raise UnworkableRules("steal=on needs pickup=won-pile and turns=in-turn.")
+
+    @property
+    def stealing(self) -> bool:
+        return self.steal is Steal.ON
+
+    @property
+    def in_turn(self) -> bool:
+        return self.turns is Turns.IN_TURN
+
+    @property
+    def can_loop(self) -> bool:
+        """Whether nothing is shuffled after the deal, so that a position can come round again."""
+        return self.pickup not in (Pickup.RANDOM, Pickup.WON_PILE)
+
+    def strength(self, rank: Rank) -> int:
+        return 1 if rank == ACE and self.ace is Ace.LOW else rank
+
+    def war_size(self, tied_on: Rank) -> int:
+        """How many cards a fighter lays in a war, the face-up one included."""
+        if self.face_down is FaceDown.RANK:
+            return min(self.strength(tied_on), 10)
+        return int(self.face_down) + 1
+
+    def changed(self, **options: str) -> "Rules":
+        return replace(self, **{name: _value(name, text) for name, text in options.items()})  # type: ignore[arg-type]
+
+    def __str__(self) -> str:
+        """The differences from Classic, which `parse_rules` reads back."""
+        changed = (f.name for f in fields(self) if getattr(self, f.name) is not f.default)
+        return " ".join(f"{name}={getattr(self, name)}" for name in changed)
+
+
+OPTIONS: dict[str, type[StrEnum]] = get_type_hints(Rules)
+
+
+@lru_cache(maxsize=256)
+def parse_rules(text: str) -> Rules:
+    return Rules().changed(**dict(setting.split("=") for setting in text.split()))
+
+
+def _value(option: str, text: str) -> StrEnum:
+    if option not in OPTIONS:
+        raise ValueError(f"{option!r} is not an option. Options: {', '.join(OPTIONS)}.")
+    try:
+        return OPTIONS[option](text)
+    except ValueError:
+        valid = ", ".join(OPTIONS[option])
+        raise ValueError(f"{text!r} is not a value of {option}. Values: {valid}.") from None

@@ -1,0 +1,23 @@
+"""All chance in a game. Built on hashlib, since `random` may change between Python versions."""
+
+from collections.abc import Iterable
+from hashlib import shake_256
+
+SEED_BYTES = 32
+
+
+def shuffled(items: Iterable[int], seed: bytes, number: int) -> list[int]:
+    """The game's shuffle of this number: Fisher-Yates, its draws being the digits of one hash."""
+    order = list(items)
+    # Two bytes an item and sixteen to spare leave no measurable bias.
+    digest = shake_256(seed + number.to_bytes(8)).digest(2 * len(order) + 16)
+    chance = int.from_bytes(digest)
+    for last in range(len(order) - 1, 0, -1):
+        chance, pick = divmod(chance, last + 1)
+        order[last], order[pick] = order[pick], order[last]
+    return order
+
+
+def numbered_seed(label: str, number: int) -> bytes:
+    """One of a repeatable series of seeds, for simulations. Real games use secret ones."""
+    return shake_256(f"{label}:{number}".encode()).digest(SEED_BYTES)
