@@ -1,0 +1,1 @@
+"""The pictures of the table and of a whole game, drawn with Pillow."""

@@ -1,0 +1,156 @@
+"""The chart of a whole game: each seat's cards, battle by battle."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import count, pairwise
+from typing import NamedTuple, TypeAlias
+
+from PIL import Image, ImageDraw
+
+from bot.ui.pictures.palette import (
+    GREY,
+    HEIGHT,
+    INK,
+    PAPER,
+    SEAT_COLOURS,
+    SLATE,
+    WIDTH,
+    Colour,
+    encode,
+    index_of,
+    mix,
+    quantise,
+)
+from bot.ui.pictures.scene import Chart
+from bot.ui.pictures.shapes import SEAT_SHAPES, Point, placed
+from bot.ui.pictures.sketch import Sketch, Sprite, text_width
+
+_Counts: TypeAlias = Sequence[int]
+_Line: TypeAlias = list[tuple[float, _Counts]]
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 70, WIDTH - 34, 42, 236
+_TITLE_Y, _WARS_Y, _TICKS_Y = 17, 258, 283
+_MAX_POINTS = 190
+_OVERSAMPLE = 2
+_TEXT_SIZE = 18
+_MARKS_PER_LINE = 3
+
+
+class _Axes(NamedTuple):
+    battles: int
+    cards: int
+
+    def x(self, battle: float) -> float:
+        return _LEFT + (_RIGHT - _LEFT) * battle / self.battles
+
+    def y(self, cards: float) -> float:
+        return _BOTTOM - (_BOTTOM - _TOP) * cards / self.cards
+
+    def oversampled(self, battle: float, cards: float) -> Point:
+        return self.x(battle) * _OVERSAMPLE, self.y(cards) * _OVERSAMPLE
+
+
+def draw_chart(chart: Chart) -> bytes:
+    seats = list(zip(*chart.held, strict=True))
+    last = len(chart.held) - 1
+    axes = _Axes(max(last, 1), max(1, sum(chart.held[0]), *map(max, seats)))
+    lines = [_stretches(counts) for counts in seats]
+    canvas = _plot(axes, lines)
+    _label_axes(canvas, axes)
+    _mark_wars(canvas, axes, chart.wars)
+    if chart.cursor is not None:
+        _draw_cursor(canvas, axes, min(max(chart.cursor, 0), last))
+    _mark_lines(canvas, axes, lines)
+    return encode(canvas)
+
+
+def _ticks(top: int, most: int) -> range:
+    """Round numbers from 0 to `top`, in at most `most` steps."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return range(0, top + 1, next(step for step in steps if top // step <= most))
+
+
+def _stretches(counts: _Counts) -> _Line:
+    """Group a long game's battles, each group with its middle. The deal and the end stand alone."""
+    last = len(counts) - 1
+    size = last // _MAX_POINTS + 1
+    groups = [(start, counts[start : min(start + size, last)]) for start in range(1, last, size)]
+    inner = [(start + (len(group) - 1) / 2, group) for start, group in groups]
+    return [(0, counts[:1]), *inner, (last, counts[-1:])]
+
+
+def _mean(counts: _Counts) -> float:
+    return sum(counts) / len(counts)
+
+
+def _plot(axes: _Axes, lines: list[_Line]) -> Image.Image:
+    """Draw the grid, and for each seat a line of means over a band from least to most."""
+    sheet = Image.new("RGB", (WIDTH * _OVERSAMPLE, HEIGHT * _OVERSAMPLE), INK)
+    draw = ImageDraw.Draw(sheet)
+    coloured = list(zip(lines, SEAT_COLOURS, strict=False))
+    for stretches, colour in coloured:
+        most = [axes.oversampled(battle, max(group)) for battle, group in stretches]
+        least = [axes.oversampled(battle, min(group)) for battle, group in stretches]
+        draw.polygon(most + least[::-1], mix(INK, colour, 2 / 6))
+    for cards in _ticks(axes.cards, 5):
+        draw.line([axes.oversampled(0, cards), axes.oversampled(axes.battles, cards)], SLATE, 2)
+    for stretches, colour in coloured:
+        means = [axes.oversampled(battle, _mean(group)) for battle, group in stretches]
+        draw.line(means, colour, 3 * _OVERSAMPLE, joint="curve")
+    return quantise(sheet.reduce(_OVERSAMPLE))
+
+
+def _label_axes(canvas: Image.Image, axes: _Axes) -> None:
+    for words, y in (("Cards", _TITLE_Y), ("Wars", _WARS_Y), ("Battle", _TICKS_Y)):
+        _label(words, GREY).stamp(canvas, 31, y)
+    for cards in _ticks(axes.cards, 5):
+        _label(str(cards), PAPER).stamp(canvas, _LEFT - 26, round(axes.y(cards)))
+    for battle in _ticks(axes.battles, 5 if axes.battles < 10_000 else 4):
+        x = round(axes.x(battle))
+        canvas.paste(index_of(GREY), (x - 1, _BOTTOM + 2, x + 1, _BOTTOM + 8))
+        _label(f"{battle:,}", PAPER).stamp(canvas, x, _TICKS_Y)
+
+
+def _mark_wars(canvas: Image.Image, axes: _Axes, wars: Sequence[int]) -> None:
+    canvas.paste(index_of(SLATE), (_LEFT, _WARS_Y - 7, _RIGHT, _WARS_Y + 7))
+    for x in {round(axes.x(battle)) for battle in wars}:
+        canvas.paste(index_of(PAPER), (x - 1, _WARS_Y - 7, x + 1, _WARS_Y + 7))
+
+
+def _mark_lines(canvas: Image.Image, axes: _Axes, lines: list[_Line]) -> None:
+    """Put each seat's mark along its line, staggered so that no mark hides another."""
+    for seat, line in enumerate(lines):
+        for number in range(_MARKS_PER_LINE):
+            battle = axes.battles * (number + (seat + 0.5) / len(lines)) / _MARKS_PER_LINE
+            _mark(seat).stamp(canvas, round(axes.x(battle)), round(axes.y(_level(line, battle))))
+
+
+def _level(line: _Line, battle: float) -> float:
+    """The height of a line at any point along it."""
+    for (start, before), (end, after) in pairwise(line):
+        if start <= battle < end:
+            return _mean(before) + (_mean(after) - _mean(before)) * (battle - start) / (end - start)
+    return _mean(line[-1][1])
+
+
+def _draw_cursor(canvas: Image.Image, axes: _Axes, battle: int) -> None:
+    x = round(axes.x(battle))
+    canvas.paste(index_of(PAPER), (x - 1, _TITLE_Y + 12, x + 1, _BOTTOM + 8))
+    flag = _label(f"Battle {battle:,}", PAPER)
+    reach = flag.pixels.width // 2
+    flag.stamp(canvas, min(max(x, _LEFT + reach), WIDTH - reach - 4), _TITLE_Y)
+
+
+@lru_cache(maxsize=64)
+def _label(words: str, colour: Colour) -> Sprite:
+    sketch = Sketch(text_width(words, _TEXT_SIZE) + 2, _TEXT_SIZE + 6)
+    sketch.text(words, 0, 0, _TEXT_SIZE, colour)
+    return sketch.sprite()
+
+
+@cache
+def _mark(seat: int) -> Sprite:
+    sketch = Sketch(32, 32)
+    sketch.fill(placed(SEAT_SHAPES[seat], 0, 0, 25), INK)
+    sketch.fill(placed(SEAT_SHAPES[seat], 0, 0, 18), SEAT_COLOURS[seat])
+    return sketch.sprite()

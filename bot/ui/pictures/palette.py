@@ -1,0 +1,96 @@
+"""The one palette that every picture shares, and the PNG encoder that relies on it."""
+
+import struct
+import zlib
+from enum import Enum
+from functools import cache
+from typing import TypeAlias
+
+from PIL import Image
+
+Colour: TypeAlias = tuple[int, int, int]
+
+WIDTH, HEIGHT = 480, 300
+
+INK = (22, 24, 32)
+PAPER = (255, 252, 244)
+GREY = (150, 154, 162)
+SLATE = (58, 64, 78)
+RED = (204, 26, 42)
+NAVY = (34, 74, 160)
+GOLD = (255, 204, 64)
+BRONZE = (176, 112, 32)
+SKIN = (250, 212, 174)
+SKY, CORAL, LIME = (76, 160, 240), (244, 80, 84), (110, 194, 84)
+SEAT_COLOURS = (SKY, CORAL, LIME, GOLD)
+FELT_SHADES = 12
+
+
+class Felt(Enum):
+    """The cloth's colours at the rim and in the middle."""
+
+    BATTLE = (10, 66, 46), (24, 118, 78)
+    WAR = (52, 10, 20), (124, 24, 34)
+    RESULT = (26, 20, 70), (74, 54, 150)
+
+
+def mix(start: Colour, end: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+    return red, green, blue
+
+
+def _ramp(start: Colour, end: Colour, steps: int) -> list[Colour]:
+    return [mix(start, end, step / (steps - 1)) for step in range(steps)]
+
+
+def _art_colours() -> list[Colour]:
+    """Each colour, and its blends with those it borders, for smooth edges."""
+    colours = [INK, GREY, SLATE, *_ramp(INK, PAPER, 12)]
+    for colour in (RED, NAVY, BRONZE, SKIN, *SEAT_COLOURS):
+        colours += _ramp(INK, colour, 7) + _ramp(colour, PAPER, 3 if colour == SKIN else 7)
+    for pair in ((RED, GOLD), (NAVY, GOLD), (BRONZE, GOLD), (RED, SKIN)):
+        colours += _ramp(*pair, 5)
+    return list(dict.fromkeys(colours))
+
+
+_ART = _art_colours()
+# The felt's shades come last, so a change of cloth is a change of palette and nothing else.
+FELT_INDEX = len(_ART)
+
+
+def index_of(colour: Colour) -> int:
+    return _ART.index(colour)
+
+
+def _packed(colours: list[Colour]) -> bytes:
+    return bytes(channel for colour in colours for channel in colour)
+
+
+def quantise(image: Image.Image) -> Image.Image:
+    """Turn an RGB image into palette indexes."""
+    reference = Image.new("P", (1, 1))
+    reference.putpalette(_packed(_ART))
+    return image.quantize(palette=reference, dither=Image.Dither.NONE)
+
+
+def encode(canvas: Image.Image, felt: Felt = Felt.BATTLE) -> bytes:
+    """Write a WIDTH × HEIGHT image of palette indexes as a PNG.
+
+    Unfiltered rows and run-length matching suit flat art, and take half as long as `Image.save`.
+    """
+    # The extra column is outside the image, so it is zero: each row's "no filter" byte.
+    rows = canvas.crop((-1, 0, WIDTH, HEIGHT)).tobytes()
+    packer = zlib.compressobj(level=1, strategy=zlib.Z_RLE)
+    return _header(felt) + _chunk(b"IDAT", packer.compress(rows) + packer.flush()) + _chunk(b"IEND")
+
+
+@cache
+def _header(felt: Felt) -> bytes:
+    rim, middle = felt.value
+    shape = struct.pack(">2I5B", WIDTH, HEIGHT, 8, 3, 0, 0, 0)  # 8 bits a pixel, indexed
+    colours = _packed(_ART + _ramp(rim, middle, FELT_SHADES))
+    return b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", shape) + _chunk(b"PLTE", colours)
+
+
+def _chunk(kind: bytes, body: bytes = b"") -> bytes:
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))

@@ -1,0 +1,174 @@
+"""Everything on the table that is not a card: the felt, banners, labels and marks."""
+
+from functools import cache, lru_cache
+
+from PIL import Image, ImageDraw
+
+from bot.ui.pictures.cards import height_of
+from bot.ui.pictures.palette import (
+    BRONZE,
+    FELT_INDEX,
+    FELT_SHADES,
+    GOLD,
+    GREY,
+    HEIGHT,
+    INK,
+    PAPER,
+    RED,
+    SEAT_COLOURS,
+    SKY,
+    SLATE,
+    WIDTH,
+    Colour,
+    Felt,
+    index_of,
+)
+from bot.ui.pictures.scene import Mark
+from bot.ui.pictures.shapes import CROWN, SEAT_SHAPES, STAR, SUIT_SHAPES, outline, placed, symmetric
+from bot.ui.pictures.sketch import Sketch, Sprite, text_width
+
+RAIL_TOP = HEIGHT - 28
+
+# Each mark has its own word, so none depends on colour.
+_TAGS = {
+    Mark.WINNER: ("WINS", INK, GOLD),
+    Mark.TIED: ("TIE", INK, PAPER),
+    Mark.OFFER: ("STEAL?", INK, SKY),
+    Mark.OUT: ("OUT", PAPER, SLATE),
+}
+
+
+@cache
+def cloth(felt: Felt) -> Image.Image:
+    """The bare table, to be copied."""
+    canvas = Image.new("P", (WIDTH, HEIGHT), FELT_INDEX)
+    draw = ImageDraw.Draw(canvas)
+    x, y = WIDTH // 2, RAIL_TOP // 2
+    for shade in range(1, FELT_SHADES):
+        reach = 335 - shade * 19
+        draw.ellipse((x - reach, y - reach * 0.62, x + reach, y + reach * 0.62), FELT_INDEX + shade)
+    if felt is Felt.RESULT:
+        _scatter_confetti(canvas)
+    canvas.paste(index_of(BRONZE), (0, RAIL_TOP - 2, WIDTH, RAIL_TOP))
+    canvas.paste(index_of(INK), (0, RAIL_TOP, WIDTH, HEIGHT))
+    return canvas
+
+
+def _scatter_confetti(canvas: Image.Image) -> None:
+    scraps = []
+    for number, colour in enumerate((*SEAT_COLOURS, PAPER)):
+        sketch = Sketch(10, 10)
+        sketch.fill(placed(outline("-4,-2 4,-2 4,2 -4,2"), 0, 0, 1, 25 + number * 50), colour)
+        scraps.append(sketch.sprite())
+    # Steps that never fall into rhythm spread the scraps evenly, and clear of the counts below.
+    for number in range(1, 49):
+        x, y = number * 0.7549 % 1 * WIDTH, number * 0.5698 % 1 * (RAIL_TOP - 48)
+        scraps[number % len(scraps)].stamp(canvas, int(x), int(y))
+
+
+@cache
+def ornament() -> Sprite:
+    """The four suits between two rules, where a banner would otherwise be."""
+    sketch = Sketch(220, 24)
+    for place, pip in enumerate(SUIT_SHAPES):
+        sketch.fill(placed(pip, place * 26 - 39, 0, 18), GOLD)
+    for side in (-1, 1):
+        sketch.fill([(side * 58, -1.5), (side * 108, 0), (side * 58, 1.5)], GOLD)
+    return sketch.sprite()
+
+
+def _ribbon(width: int, colour: Colour, tails: Colour) -> Sketch:
+    sketch = Sketch(width + 40, 38)
+    end = width / 2 + 18
+    sketch.fill(symmetric(f"0,-10 {end},-10 {end - 9},3 {end},16 0,16"), tails, 1)
+    sketch.box(width + 2, 36, 4, INK, (0, -1))
+    sketch.box(width, 34, 3, colour, (0, -1))
+    return sketch
+
+
+@lru_cache(maxsize=8)
+def war_banner(wars: int) -> Sprite:
+    words = {1: "WAR!", 2: "DOUBLE WAR!", 3: "TRIPLE WAR!"}.get(wars, f"WAR × {wars}")
+    sketch = _ribbon(text_width(words, 28) + 30, PAPER, GREY)
+    sketch.text(words, 0, -1, 28, RED)
+    return sketch.sprite()
+
+
+@lru_cache(maxsize=16)
+def result_banner(champions: tuple[int, ...]) -> Sprite:
+    words = "CHAMPION" if len(champions) == 1 else "DRAW"
+    marks, letters = 32 * len(champions), text_width(words, 26)
+    sketch = _ribbon(marks + letters + 24, GOLD, BRONZE)
+    for place, seat in enumerate(champions):
+        x = place * 32 + 12 - (marks + letters) / 2
+        sketch.dot(x, -1, 15, INK)
+        sketch.fill(placed(SEAT_SHAPES[seat], x, -2 if seat == 1 else -1, 19), SEAT_COLOURS[seat])
+    sketch.text(words, marks / 2, -1, 26, INK)
+    return sketch.sprite()
+
+
+@lru_cache(maxsize=128)
+def pill(words: str, ink: Colour = PAPER, ground: Colour = INK, size: int = 20) -> Sprite:
+    width, height = text_width(words, size) + size, size + 6
+    sketch = Sketch(width, height)
+    sketch.box(width, height, height / 2, INK)
+    sketch.box(width - 3, height - 3, height / 2 - 2, ground)
+    sketch.text(words, 0, 0, size, ink)
+    return sketch.sprite()
+
+
+def tag(mark: Mark) -> Sprite:
+    return pill(*_TAGS[mark])
+
+
+@lru_cache(maxsize=16)
+def halo(mark: Mark, width: int) -> Sprite:
+    """The rim around a marked card: broad for a winner, thin for the others."""
+    rim = 12 if mark is Mark.WINNER else 6
+    sketch = Sketch(width + rim, height_of(width) + rim)
+    sketch.box(width + rim, height_of(width) + rim, width * 0.09 + rim / 2, _TAGS[mark][2])
+    return sketch.sprite()
+
+
+@lru_cache(maxsize=8)
+def trophy(width: int) -> Sprite:
+    sketch = Sketch(width, height_of(width), width / 100)
+    sketch.fill(symmetric("0,-44 48,-44 50,-4~ 16,2 18,-6 40,-10~ 40,-36 0,-36"), BRONZE, edge=1.5)
+    sketch.fill(symmetric("0,-54 32,-54 34,6~ 6,14 4,34~ 20,40 0,40"), GOLD, edge=1.5)
+    sketch.fill(symmetric("0,40 26,40 30,56 0,56"), BRONZE, edge=1.5)
+    sketch.fill(placed(STAR, 0, -25, 30), BRONZE)
+    return sketch.sprite()
+
+
+@cache
+def crown() -> Sprite:
+    sketch = Sketch(48, 42)
+    sketch.fill(placed(CROWN, 0, 1, 34, 18), GOLD, 1.6)
+    return sketch.sprite()
+
+
+@lru_cache(maxsize=256)
+def plate(seat: int, held: int) -> Sprite:
+    """A seat's mark and how many cards it holds."""
+    sketch = Sketch(68, 30)
+    sketch.box(68, 30, 10, INK)
+    sketch.fill(placed(SEAT_SHAPES[seat], -18, 0, 20), SEAT_COLOURS[seat])
+    sketch.text(str(held), 13, 0, 26, PAPER, fit=32)
+    return sketch.sprite()
+
+
+@lru_cache(maxsize=64)
+def counter(count: int) -> Sprite:
+    sketch = Sketch(30, 22)
+    sketch.box(30, 22, 6, INK)
+    sketch.text(str(count), 0, 0, 20, PAPER, fit=26)
+    return sketch.sprite()
+
+
+@cache
+def bar_mark(seat: int) -> Sprite:
+    """A seat's mark in ink, on the colour of its part of the bar."""
+    sketch = Sketch(18, 18)
+    sketch.box(18, 18, 0, SEAT_COLOURS[seat])
+    sketch.fill(placed(SEAT_SHAPES[seat], 0, 0, 14), INK)
+    return sketch.sprite()

@@ -1,0 +1,184 @@
+"""The picture of the table: a column for each seat, composed from cached sprites."""
+
+from typing import NamedTuple
+
+from PIL import Image
+
+from bot.engine.cards import HIDDEN, Card
+from bot.ui.pictures import cards, props
+from bot.ui.pictures.palette import SEAT_COLOURS, SLATE, WIDTH, Colour, Felt, encode, index_of
+from bot.ui.pictures.scene import Mark, Scene
+from bot.ui.pictures.sketch import Sprite
+
+_BANNER_Y = 22
+_DOWN_TOP = 43
+_CARD_BOTTOM = 222
+_PLATE_Y = 252
+_TIES_SHOWN = 3
+_BAR_LEFT, _BAR_RIGHT = 6, WIDTH - 6
+
+
+class _Sizes(NamedTuple):
+    """Widths in pixels."""
+
+    card: int
+    war_card: int
+    miniature: int
+
+
+_SIZES = {2: _Sizes(124, 88, 40), 3: _Sizes(124, 78, 36), 4: _Sizes(96, 78, 32)}
+
+
+def draw_table(scene: Scene) -> bytes:
+    felt, banner = _setting(scene)
+    canvas = props.cloth(felt).copy()
+    banner.stamp(canvas, WIDTH // 2, _BANNER_Y)
+    if scene.pot:
+        props.pill(f"POT {scene.pot}").stamp(canvas, WIDTH - 52, _BANNER_Y)
+    crowded = any(spot.down or spot.ties for spot in scene.spots)
+    for seat in range(len(scene.spots)):
+        _Column(canvas, scene, seat, crowded).draw()
+    _draw_bar(canvas, [spot.held for spot in scene.spots])
+    return encode(canvas, felt)
+
+
+def _setting(scene: Scene) -> tuple[Felt, Sprite]:
+    if scene.champions:
+        return Felt.RESULT, props.result_banner(scene.champions)
+    if scene.wars:
+        return Felt.WAR, props.war_banner(scene.wars)
+    return Felt.BATTLE, props.ornament()
+
+
+class _Column:
+    """One seat: face-down cards at the top, the face-up card below them, then the counts."""
+
+    def __init__(self, canvas: Image.Image, scene: Scene, seat: int, crowded: bool) -> None:
+        sizes = _SIZES[len(scene.spots)]
+        self.canvas, self.seat, self.spot = canvas, seat, scene.spots[seat]
+        self.champion = seat in scene.champions
+        self.duel = len(scene.spots) == 2
+        self.span = WIDTH // len(scene.spots)
+        self.middle = self.span * seat + self.span // 2
+        if self.duel and not crowded:
+            self.middle += -20 if seat else 20
+        self.small = sizes.miniature
+        self.width = sizes.war_card if crowded else sizes.card
+        self.height = cards.height_of(self.width)
+        # Three or four columns are too narrow for the ties unless the card makes way.
+        self.x = self.middle + (12 if self.spot.ties and not self.duel else 0)
+        self.y = _CARD_BOTTOM - self.height // 2 if crowded else 135
+        self.top = self.y - self.height // 2
+
+    def draw(self) -> None:
+        self._draw_down()
+        self._draw_ties()
+        self._draw_place()
+        self._draw_marks()
+        self._draw_counts()
+
+    def _miniature(self, card: Card, x: int, y: int, width: int) -> None:
+        sprite = cards.back(self.seat, width) if card == HIDDEN else cards.miniature(card, width)
+        sprite.stamp(self.canvas, x, y)
+
+    def _draw_down(self) -> None:
+        down = self.spot.down
+        if any(card != HIDDEN for card in down):
+            self._draw_revealed(down)
+        elif down:
+            fan = cards.fan(self.seat, len(down), self.small + 14, self.span - 6)
+            fan.stamp(self.canvas, self.middle, max(self.top - 24, _DOWN_TOP + 37))
+
+    def _draw_revealed(self, down: tuple[Card, ...]) -> None:
+        """Spread the cards in one row, or in two where one would cover their ranks."""
+        room = self.span - 10 - self.small
+        fits = (len(down) - 1) * self.small * 0.58 <= room
+        half = (len(down) + 1) // 2
+        rows = [down] if fits else [down[:half], down[half:]]
+        step = min(self.small + 2, room // max(len(rows[0]) - 1, 1))
+        height = cards.height_of(self.small)
+        top = max(self.top - height - 8, _DOWN_TOP) if fits else _DOWN_TOP
+        for number, row in enumerate(rows):
+            left = self.middle - step * (len(row) - 1) // 2
+            y = top + height // 2 + number * (height // 2 + 2)
+            for place, card in enumerate(row):
+                self._miniature(card, left + place * step, y, self.small)
+
+    def _draw_ties(self) -> None:
+        """Stack the earlier face-up cards beside the newest; in a duel, facing each other."""
+        ties = self.spot.ties[-_TIES_SHOWN:]
+        reach = (self.width + self.small) // 2
+        if self.duel:
+            x = self.x + (reach + 12) * (1 if self.seat == 0 else -1)
+        else:
+            x = self.x - reach + (5 if self.span < 160 else -8)
+        height = cards.height_of(self.small)
+        for place, card in enumerate(ties, start=1 - len(ties)):
+            y = _CARD_BOTTOM - height // 2 - 4 + place * (height // 2 + 2)
+            self._miniature(card, x, y, self.small)
+
+    def _draw_place(self) -> None:
+        spot, at = self.spot, (self.canvas, self.x, self.y)
+        if spot.up == HIDDEN:
+            cards.back(self.seat, self.width).stamp(*at)
+        elif spot.up is not None:
+            if spot.mark not in (Mark.NONE, Mark.OUT):
+                props.halo(spot.mark, self.width).stamp(*at)
+            cards.face(spot.up, self.width).stamp(*at)
+        elif self.champion:
+            props.trophy(self.width).stamp(*at)
+        elif spot.held and spot.mark is not Mark.OUT:
+            for depth in reversed(range(min(spot.held, 3))):
+                shift = depth * 3 - 3
+                cards.back(self.seat, self.width).stamp(self.canvas, self.x + shift, self.y + shift)
+        else:
+            cards.empty_place(self.width).stamp(*at)
+
+    def _draw_marks(self) -> None:
+        if self.spot.mark is not Mark.NONE:
+            vacant = self.spot.up is None and self.spot.mark is Mark.OUT and not self.champion
+            y = self.y if vacant else self.top + self.height - 5
+            props.tag(self.spot.mark).stamp(self.canvas, self.x, y)
+        if self.champion and self.spot.up is not None:
+            props.crown().stamp(self.canvas, self.x + self.width // 2 - 12, self.top + 4)
+
+    def _draw_counts(self) -> None:
+        x, pile = self.middle, self.spot.won_pile
+        if pile and self.duel:
+            self._draw_won_pile(*pile, WIDTH - 36 if self.seat else 36, _CARD_BOTTOM - 36, 52)
+        elif pile:
+            x -= 16
+            self._draw_won_pile(*pile, x + 50, _PLATE_Y - 1, 28)
+        props.plate(self.seat, self.spot.held).stamp(self.canvas, x, _PLATE_Y)
+
+    def _draw_won_pile(self, top: Card | None, size: int, x: int, y: int, width: int) -> None:
+        if top is None:
+            cards.empty_place(width).stamp(self.canvas, x, y)
+        else:
+            self._miniature(top, x, y, width)
+        # With no room below the card, its count covers the suit, which never matters.
+        props.counter(size).stamp(self.canvas, x, y + (42 if self.duel else 11))
+
+
+def _draw_bar(canvas: Image.Image, held: list[int]) -> None:
+    """Share the rail out among the seats, by the cards that each holds."""
+    total, length = sum(held), _BAR_RIGHT - _BAR_LEFT
+    if not total:
+        _draw_segment(canvas, _BAR_LEFT, _BAR_RIGHT, SLATE)
+    left, counted = _BAR_LEFT, 0
+    for seat, count in enumerate(held):
+        if not count:
+            continue
+        counted += count
+        right = _BAR_LEFT + length * counted // total
+        _draw_segment(canvas, left, right, SEAT_COLOURS[seat])
+        if right - left >= 22:
+            props.bar_mark(seat).stamp(canvas, (left + right) // 2, props.RAIL_TOP + 14)
+        left = right
+
+
+def _draw_segment(canvas: Image.Image, left: int, right: int, colour: Colour) -> None:
+    """Two crossed rectangles make a rounded one, with a gap that parts it from the next."""
+    top, index = props.RAIL_TOP + 5, index_of(colour)
+    canvas.paste(index, (left + 2, top + 1, right - 2, top + 17))
+    canvas.paste(index, (left + 3, top, right - 3, top + 18))
