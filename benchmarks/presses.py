@@ -1,0 +1,152 @@
+"""What a press costs the bot's process, measured on the stand-in for Discord.
+
+cost    CPU a press with 200 tables busy at once, beside the floor and the peer
+crowd   1,000 live tables at 200 presses a second
+throng  10,000 live tables at the same rate, then a restart
+memory  memory after some finished games, and after ten times as many
+"""
+
+import argparse
+import asyncio
+import contextlib
+import time
+from statistics import median
+
+from benchmarks.crowd import (
+    Floor,
+    Peer,
+    TextWar,
+    War,
+    each,
+    flat_out,
+    gather_crowd,
+    paced,
+)
+
+BOTS = {"floor": Floor, "peer": Peer, "text": TextWar, "pictures": War}
+PRESSES_A_TABLE = 18  # Two games of tic-tac-toe; a game of War is almost never so short.
+RATE = 200
+TIME_LIMIT = 30 * 60
+
+
+async def cost(options):
+    tables = options.tables or 200
+    rounds = {name: [] for name in options.bots}
+    async with contextlib.AsyncExitStack() as stack:
+        crowds = {
+            name: await stack.enter_async_context(gather_crowd(BOTS[name], tables))
+            for name in rounds
+        }
+        # Taking turns spreads the machine's other work over all. The first round only warms up.
+        for _ in range(options.rounds + 1):
+            for name, crowd in crowds.items():
+                rounds[name].append(await busy_round(crowd, tables))
+    print(f"\n{tables} tables busy at once, medians of {options.rounds} rounds")
+    report_cost({name: figures[1:] for name, figures in rounds.items()})
+
+
+async def busy_round(crowd, count):
+    tables = await crowd.open(count, PRESSES_A_TABLE)
+    figures = await crowd.measure(flat_out(tables, PRESSES_A_TABLE))
+    if issubclass(crowd.kind, War):
+        # Left open, they would go idle and play themselves during a later round.
+        await each(tables, War.surrender)
+        await crowd.discord.quiet()
+    return figures
+
+
+def report_cost(rounds):
+    print(row("", "CPU ms", "range", "over peer", "calls", "uploads", "presses/s", "missed"))
+    for name, figures in rounds.items():
+        cpu = [one.cpu_ms for one in figures]
+        ratios = [ms / peer.cpu_ms for ms, peer in zip(cpu, rounds.get("peer", ()), strict=False)]
+        cells = (
+            f"{median(cpu):.2f}",
+            f"{min(cpu):.2f}-{max(cpu):.2f}",
+            f"{median(ratios):.2f}" if ratios else "-",
+            f"{median(one.calls for one in figures):.2f}",
+            f"{median(one.uploads for one in figures):.2f}",
+            f"{median(one.rate for one in figures):.0f}",
+            sum(one.missed for one in figures),
+        )
+        print(row(name, *cells))
+
+
+def row(name, *cells):
+    return f"{name:<9}" + "".join(f"{cell:>11}" for cell in cells)
+
+
+async def crowd(options):
+    count = options.tables or 1000
+    async with gather_crowd(War, count) as crowd:
+        await steady_load(crowd, count, options.seconds)
+
+
+async def throng(options):
+    count = options.tables or 10_000
+    async with gather_crowd(War, count) as crowd:
+        tables = await steady_load(crowd, count, options.seconds)
+        await crowd.bot.kill()
+        await crowd.bot.start(wait=False)
+        answer, _ = await asyncio.gather(first_answer(tables), crowd.bot.ready())
+        print(f"After a kill: ready in {crowd.bot.startup_time:.2f} s,", end=" ")
+        print(f"first press answered in {answer:.2f} s")
+
+
+async def steady_load(crowd, count, seconds):
+    tables = await crowd.open(count)
+    got = await crowd.measure(paced(tables, RATE, seconds))
+    print(f"\n{count:,} live tables, {got.rate:.0f} presses a second for {seconds} s")
+    print(f"p50 {got.p50_ms:.1f} ms, p99 {got.p99_ms:.1f} ms, {got.rss_mb:.0f} MB")
+    print(f"A press: {got.cpu_ms:.2f} ms of CPU, {got.calls:.2f} calls; {got.missed} missed")
+    return tables
+
+
+async def first_answer(tables):
+    """Seconds until a press is answered. Those made before the bot connects are lost."""
+    began, presses = time.monotonic(), []
+    for number in range(600):
+        presses.append(tables[-1 - number % len(tables)].press())
+        await asyncio.sleep(0.05)
+        if times := [press.began + press.latency for press in presses if press.answered]:
+            return min(times) - began
+    raise TimeoutError("no press was answered after the restart")
+
+
+async def memory(options):
+    async def play(table):
+        await table.open()
+        await table.finish()
+
+    print()
+    async with gather_crowd(War, options.tables or 200) as crowd:
+        for batch in range(1, 11):
+            await each((War(next(crowd.channels)) for _ in range(options.games)), play)
+            await crowd.discord.quiet()
+            if batch in (1, 5, 10):
+                games = batch * options.games
+                print(f"After {games:,} finished games: {crowd.bot.rss / 1e6:.1f} MB")
+
+
+PARTS = {part.__name__: part for part in (cost, crowd, throng, memory)}
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", help="which to run (default: all)")
+    parser.add_argument("--bots", nargs="+", choices=BOTS, default=BOTS, help="for cost")
+    parser.add_argument("--rounds", type=int, default=5, help="for cost")
+    parser.add_argument("--seconds", type=int, default=20, help="for crowd and throng")
+    parser.add_argument("--games", type=int, default=1000, help="for memory: the smaller count")
+    parser.add_argument("--tables", type=int, help="in place of each part's own count")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    for name in options.parts or PARTS:
+        asyncio.run(asyncio.wait_for(PARTS[name](options), TIME_LIMIT))
+
+
+if __name__ == "__main__":
+    main()

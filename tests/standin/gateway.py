@@ -1,0 +1,159 @@
+"""The gateway: identify, heartbeats, events, and resuming with what was missed."""
+
+import asyncio
+import contextlib
+import secrets
+from collections import deque
+from typing import NamedTuple
+
+import orjson
+from aiohttp import WSMsgType, web
+
+DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
+BAD_TOKEN, BAD_SHARD = 4004, 4010
+REPLAY_LIMIT = 2000
+
+
+class Identify(NamedTuple):
+    intents: int
+    shard: int
+    shards: int
+
+
+class Connection:
+    """One socket. Sending only queues, so that members can act without awaiting."""
+
+    def __init__(self, socket, transport):
+        self.socket, self.transport = socket, transport
+        self._outbox = asyncio.Queue()
+
+    def send(self, op, data=None):
+        self.send_frame(orjson.dumps({"op": op, "d": data}))
+
+    def send_frame(self, frame):
+        self._outbox.put_nowait(frame)
+
+    async def write(self):
+        with contextlib.suppress(ConnectionError):
+            while True:
+                await self.socket.send_frame(await self._outbox.get(), WSMsgType.TEXT)
+
+
+class Shard:
+    """One identify's stream of events, which outlives its connection."""
+
+    def __init__(self, connection):
+        self.id, self.connection = secrets.token_hex(16), connection
+        self.sequence = 0
+        self.sent = deque(maxlen=REPLAY_LIMIT)
+
+    def emit(self, name, data):
+        self.sequence += 1
+        frame = orjson.dumps({"op": DISPATCH, "t": name, "s": self.sequence, "d": data})
+        self.sent.append((self.sequence, frame))
+        if self.connection:
+            self.connection.send_frame(frame)
+
+    def resume(self, connection, seen):
+        self.connection = connection
+        for sequence, frame in self.sent:
+            if sequence > seen:
+                connection.send_frame(frame)
+        self.emit("RESUMED", {})
+
+
+class Gateway:
+    def __init__(self, discord):
+        self.discord = discord
+        self.heartbeat_interval = 41.25
+        self.identifies = []
+        self.heartbeats = self.resumes = 0
+        self._shards = {}
+        self._connections = set()
+
+    @property
+    def connected(self):
+        live = [shard for shard in self._shards.values() if shard.connection]
+        return len(live) == self.discord.shards
+
+    def shard_of(self, server_id):
+        return (server_id >> 22) % self.discord.shards
+
+    def emit(self, server_id, name, data):
+        if shard := self._shards.get(self.shard_of(server_id)):
+            shard.emit(name, data)
+
+    def drop(self, *, resumable=True):
+        """Cut every connection. Events wait for a resume, unless none is to be allowed."""
+        for connection in list(self._connections):
+            self._forget(connection)
+            connection.transport.abort()
+        if not resumable:
+            self._shards.clear()
+
+    async def serve(self, request):
+        socket = web.WebSocketResponse(compress=False)
+        await socket.prepare(request)
+        connection = Connection(socket, request.transport)
+        self._connections.add(connection)
+        writer = asyncio.create_task(connection.write())
+        connection.send(HELLO, {"heartbeat_interval": self.heartbeat_interval * 1000})
+        try:
+            async for frame in socket:
+                if frame.type is WSMsgType.TEXT:
+                    await self._receive(connection, orjson.loads(frame.data))
+        finally:
+            writer.cancel()
+            self._forget(connection)
+        return socket
+
+    async def _receive(self, connection, frame):
+        op, data = frame["op"], frame.get("d")
+        if op == HEARTBEAT:
+            self.heartbeats += 1
+            connection.send(HEARTBEAT_ACK)
+        elif op in (IDENTIFY, RESUME) and data["token"] != self.discord.token:
+            await connection.socket.close(code=BAD_TOKEN)
+        elif op == IDENTIFY:
+            await self._identify(connection, Identify(data["intents"], *data.get("shard", (0, 1))))
+        elif op == RESUME:
+            self._resume(connection, data["session_id"], data["seq"])
+
+    async def _identify(self, connection, identify):
+        discord = self.discord
+        self.identifies.append(identify)
+        if identify.shards != discord.shards:
+            await connection.socket.close(code=BAD_SHARD)
+            return
+        shard = self._shards[identify.shard] = Shard(connection)
+        servers = [
+            server
+            for server in discord.servers.values()
+            if server.has_bot and self.shard_of(server.id) == identify.shard
+        ]
+        ready = {
+            "v": 10,
+            "user": discord.bot.user,
+            "application": {"id": str(discord.bot.id), "flags": 0},
+            "guilds": [{"id": str(server.id), "unavailable": True} for server in servers],
+            "session_id": shard.id,
+            "resume_gateway_url": discord.gateway_url,
+            "shard": [identify.shard, identify.shards],
+        }
+        shard.emit("READY", ready)
+        for server in servers:
+            shard.emit("GUILD_CREATE", server.payload() | {"unavailable": False})
+
+    def _resume(self, connection, stream_id, seen):
+        for shard in self._shards.values():
+            if shard.id == stream_id and shard.sequence - seen <= REPLAY_LIMIT:
+                self.resumes += 1
+                shard.resume(connection, seen)
+                return
+        connection.send(INVALID_SESSION, False)
+
+    def _forget(self, connection):
+        self._connections.discard(connection)
+        for shard in self._shards.values():
+            if shard.connection is connection:
+                shard.connection = None

@@ -1,0 +1,121 @@
+"""Members, and what they do.
+
+Each action reaches the gateway at once and gives back an `Interaction`. Await that for the first
+response, or don't, to act again before the bot has answered.
+"""
+
+from discord import Permissions
+
+from .interactions import AUTOCOMPLETE, COMMAND, COMPONENT, Interaction
+from .limits import BUTTON
+from .protocol import snowflake
+
+EVERYDAY = Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    use_application_commands=True,
+)
+SUBCOMMAND, GROUP, MENU = 1, 2, 3
+
+
+class Member:
+    def __init__(self, name, *, bot=False, **permissions):
+        self.id, self.name, self.is_bot = snowflake(), name, bot
+        self.permissions = Permissions(EVERYDAY.value, **permissions)
+        self.pings = 0
+
+    def __repr__(self):
+        return self.name
+
+    @property
+    def mention(self):
+        return f"<@{self.id}>"
+
+    @property
+    def user(self):
+        return {
+            "id": str(self.id),
+            "username": self.name,
+            "global_name": self.name,
+            "discriminator": "0",
+            "avatar": None,
+            "bot": self.is_bot,
+        }
+
+    def payload(self):
+        permissions = Permissions.all() if self.permissions.administrator else self.permissions
+        return {
+            "user": self.user,
+            "roles": (),
+            "flags": 0,
+            "joined_at": "2024-01-01T00:00:00+00:00",
+            "permissions": str(permissions.value),
+        }
+
+    def slash(self, channel, command, /, **options):
+        """Run a command, such as "houserules save". Options go unchecked, so bad ones can too."""
+        return Interaction(self, channel, COMMAND, command_data(channel, command, options))
+
+    def autocomplete(self, channel, command, /, **options):
+        """Ask for suggestions, with the cursor in the last option."""
+        data = command_data(channel, command, options, focused=list(options)[-1])
+        return Interaction(self, channel, AUTOCOMPLETE, data)
+
+    def press(self, message, label):
+        """Press a button on a message, or on one of its `versions` as a lagging client would."""
+        button = message.button(label)
+        if button.get("disabled"):
+            raise LookupError(f"{label!r} is disabled on {message.text!r}")
+        return self.press_id(message, button["custom_id"])
+
+    def press_id(self, message, custom_id, *, shown=True):
+        """Press any `custom_id`.
+
+        discord.py drops a press whose button is not on the message that comes with it, so
+        the event shows a missing one there, unless `shown` is false.
+        """
+        payload = message.payload()
+        if shown and all(each.get("custom_id") != custom_id for each in message.controls):
+            button = {"type": BUTTON, "style": 2, "label": "?", "custom_id": custom_id}
+            payload["components"] = [*message.rows[:4], {"type": 1, "components": [button]}]
+        return self._use(message, payload, {"component_type": BUTTON, "custom_id": custom_id})
+
+    def choose(self, message, *labels):
+        """Choose in the menu that offers these labels."""
+        for menu in message.controls:
+            offered = {option["label"]: option["value"] for option in menu.get("options", ())}
+            if offered and offered.keys() >= set(labels):
+                values = [offered[label] for label in labels]
+                data = {"component_type": MENU, "custom_id": menu["custom_id"], "values": values}
+                return self._use(message, message.payload(), data)
+        raise LookupError(f"no menu offers {labels} on {message.text!r}")
+
+    def _use(self, shown, payload, data):
+        source = shown.message
+        return Interaction(self, source.channel, COMPONENT, data, source, payload)
+
+
+def command_data(channel, command, values, focused=None):
+    name, *path = command.split()
+    options = [option(key, value, key == focused) for key, value in values.items()]
+    for word, kind in zip(reversed(path), (SUBCOMMAND, GROUP), strict=False):
+        options = [{"name": word, "type": kind, "options": options}]
+    registered = channel.discord.commands.get(name, {"id": "1"})
+    data = {"id": registered["id"], "name": name, "type": 1, "options": options}
+    if users := [value for value in values.values() if isinstance(value, Member)]:
+        members = [user for user in users if user.id in channel.server.members]
+        data["resolved"] = {
+            "users": {str(user.id): user.user for user in users},
+            "members": {str(member.id): member.payload() for member in members},
+        }
+    return data
+
+
+def option(name, value, focused):
+    kind = {str: 3, int: 4, bool: 5, Member: 6, float: 10}[type(value)]
+    value = str(value.id) if isinstance(value, Member) else value
+    return {"name": name, "type": kind, "value": value} | ({"focused": True} if focused else {})

@@ -1,0 +1,194 @@
+"""Messages as Discord keeps them, and as a member reads them."""
+
+import re
+from typing import NamedTuple
+
+from .limits import BUTTON, check_message
+from .protocol import EPHEMERAL, LOADING, require, snowflake, timestamp
+
+
+class Attachment(NamedTuple):
+    id: int
+    filename: str
+    description: str | None
+    size: int
+    url: str
+    data: bytes | None
+
+    def payload(self):
+        return {
+            "id": str(self.id),
+            "filename": self.filename,
+            "description": self.description,
+            "size": self.size,
+            "url": self.url,
+            "proxy_url": self.url,
+        }
+
+
+class Version(NamedTuple):
+    """What a message showed between two edits."""
+
+    message: "Message"
+    content: str = ""
+    embeds: tuple = ()
+    rows: tuple = ()
+    attachments: tuple = ()
+    edited_at: str | None = None
+
+    @property
+    def title(self):
+        return self.embeds[0].get("title") if self.embeds else None
+
+    @property
+    def text(self):
+        """Every word outside the controls, a part to a line."""
+        parts = [self.content]
+        for embed in self.embeds:
+            parts += [embed.get("author", {}).get("name"), embed.get("title")]
+            parts.append(embed.get("description"))
+            parts += [field[key] for field in embed.get("fields", ()) for key in ("name", "value")]
+            parts.append(embed.get("footer", {}).get("text"))
+        return "\n".join(filter(None, parts))
+
+    @property
+    def controls(self):
+        return [control for row in self.rows for control in row["components"]]
+
+    @property
+    def buttons(self):
+        return [each.get("label") for each in self.controls if each["type"] == BUTTON]
+
+    @property
+    def enabled(self):
+        """The labels of the buttons that can be pressed."""
+        live = (each for each in self.controls if not each.get("disabled"))
+        return [each.get("label") for each in live if each["type"] == BUTTON]
+
+    def button(self, label):
+        for control in self.controls:
+            if control.get("label") == label:
+                return control
+        raise LookupError(f"no {label!r} among {self.buttons} on {self.text!r}")
+
+    def payload(self):
+        message = self.message
+        embeds = [self._linked(embed) for embed in self.embeds]
+        # Discord leaves a file that an embed shows out of `attachments`: only its URL has the ID.
+        hidden = set(map(image_url, embeds))
+        return {
+            **message.constants,
+            "flags": message.flags,
+            "content": self.content,
+            "embeds": embeds,
+            "components": self.rows,
+            "attachments": [each.payload() for each in self.attachments if each.url not in hidden],
+            "edited_timestamp": self.edited_at,
+        }
+
+    def _linked(self, embed):
+        for attachment in self.attachments:
+            if image_url(embed) == f"attachment://{attachment.filename}":
+                return {**embed, "image": {"url": attachment.url, "proxy_url": attachment.url}}
+        return embed
+
+
+class Message:
+    """A message of the bot's. It reads as its newest `Version`: `title`, `text`, `buttons`…"""
+
+    def __init__(self, channel, flags=0, interaction=None):
+        self.id, self.channel, self.flags = snowflake(), channel, flags
+        self.versions = []
+        self.newest = Version(self)
+        self.pinged = set()
+        self.deleted = False
+        self.constants = {
+            "id": str(self.id),
+            "channel_id": str(channel.id),
+            "author": channel.discord.bot.user,
+            "type": 0,
+            "timestamp": timestamp(),
+            "tts": False,
+            "pinned": False,
+            "mention_everyone": False,
+            "mentions": (),
+            "mention_roles": (),
+        }
+        if interaction:
+            self.constants |= interaction.signature()
+
+    def __getattr__(self, name):
+        return getattr(self.newest, name)
+
+    def __repr__(self):
+        return f"<Message {self.text!r} {self.buttons}>"
+
+    @property
+    def ephemeral(self):
+        return bool(self.flags & EPHEMERAL)
+
+    def delete(self):
+        """No event follows: that takes an intent which the bot does not ask for."""
+        self.deleted = True
+        self.channel.by_id.pop(self.id, None)
+
+    def write(self, body, files):
+        """Show a new version. What `body` leaves out stays as it was."""
+        old, discord = self.newest, self.channel.discord
+        content = body.get("content", old.content) or ""
+        embeds = body.get("embeds", old.embeds) or ()
+        rows = body.get("components", old.rows) or ()
+        attachments = self._attachments(body, files)
+        check_message(content, embeds, rows, attachments)
+        check_pictures(embeds, attachments)
+        edited_at = timestamp() if self.id in self.channel.by_id else None
+        self.newest = Version(self, content, embeds, rows, attachments, edited_at)
+        self.flags &= ~LOADING
+        discord.uploads += len(files)
+        if discord.history:
+            self.versions.append(self.newest)
+
+    def ping(self, allowed):
+        """Note whom the content notifies: members, and the text of any wider mention."""
+        if self.ephemeral:
+            return
+        parse, members = allowed.get("parse", ()), self.channel.server.members
+        listed = {int(each) for each in (*allowed.get("users", ()), *allowed.get("roles", ()))}
+        for user in map(int, re.findall(r"<@!?(\d+)>", self.content)):
+            if user in members and ("users" in parse or user in listed):
+                self.pinged.add(members[user])
+                members[user].pings += 1
+        for role in map(int, re.findall(r"<@&(\d+)>", self.content)):
+            if "roles" in parse or role in listed:
+                self.pinged.add(f"<@&{role}>")
+        if "everyone" in parse:
+            self.pinged.update(re.findall("@everyone|@here", self.content))
+
+    def _attachments(self, body, files):
+        if "attachments" not in body:
+            return [*self.attachments, *(self._upload({}, *file) for file in files.values())]
+        old = {attachment.id: attachment for attachment in self.attachments}
+        attachments = []
+        for entry in body["attachments"] or ():
+            number = int(entry["id"])
+            require(number in files or number in old, f"attachment {number} is unknown")
+            attachments.append(old.get(number) or self._upload(entry, *files[number]))
+        return attachments
+
+    def _upload(self, entry, filename, data):
+        discord, number = self.channel.discord, snowflake()
+        filename = entry.get("filename", filename)
+        url = f"{discord.origin}/attachments/{self.channel.id}/{number}/{filename}?ex=0&is=0&hm=0&"
+        kept = data if discord.history else None
+        return Attachment(number, filename, entry.get("description"), len(data), url, kept)
+
+
+def image_url(embed):
+    return embed.get("image", {}).get("url", "")
+
+
+def check_pictures(embeds, attachments):
+    """Stricter than Discord, which may only show a gap where the picture should be."""
+    attached = {f"attachment://{attachment.filename}" for attachment in attachments}
+    for url in map(image_url, embeds):
+        require(url in attached or not url.startswith("attachment://"), f"{url} is not attached")

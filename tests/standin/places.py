@@ -1,0 +1,157 @@
+"""Servers and their channels."""
+
+from discord import Permissions
+
+from .members import EVERYDAY, Member
+from .messages import Message
+from .protocol import EPHEMERAL, ApiError, snowflake, timestamp
+
+CHANNEL_TYPES = {"text": 0, "voice": 2, "thread": 11, "forum": 15}
+
+
+class Server:
+    def __init__(self, discord, name, server_id):
+        self.discord, self.name, self.id = discord, name, server_id
+        self.channels = {}
+        self.members = {discord.bot.id: discord.bot}
+        self.has_bot = True
+
+    def channel(self, name="general", *, kind="text", parent=None):
+        """Make a channel. One with a `parent` is a thread, or a forum's post."""
+        channel = Channel(self, name, "thread" if parent else kind, parent)
+        self.channels[channel.id] = self.discord.channels[channel.id] = channel
+        self.emit("THREAD_CREATE" if parent else "CHANNEL_CREATE", channel.payload())
+        return channel
+
+    def member(self, name, *, bot=False, **permissions):
+        """Make a member, with permissions as discord.py names them: `manage_guild=True`."""
+        return self.admit(Member(name, bot=bot, **permissions))
+
+    def admit(self, member):
+        self.members[member.id] = member
+        return member
+
+    def remove_bot(self, *, event=True):
+        if event:
+            self.emit("GUILD_DELETE", {"id": str(self.id)})
+        self.has_bot = False
+
+    def add_bot(self):
+        self.has_bot = True
+        self.emit("GUILD_CREATE", self.payload())
+
+    def outage(self):
+        """Go unavailable, which is no removal."""
+        self.emit("GUILD_DELETE", {"id": str(self.id), "unavailable": True})
+
+    def emit(self, name, data):
+        if self.has_bot:
+            self.discord.gateway.emit(self.id, name, data)
+
+    def payload(self):
+        everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(EVERYDAY.value)}
+        channels = self.channels.values()
+        return {
+            "id": str(self.id),
+            "name": self.name,
+            "owner_id": "1",
+            "member_count": len(self.members),
+            "preferred_locale": "en-US",
+            "roles": [everyone],
+            "members": [self.discord.bot.payload()],
+            "channels": [each.payload() for each in channels if not each.parent],
+            "threads": [each.payload() for each in channels if each.parent],
+        }
+
+
+class Channel:
+    def __init__(self, server, name, kind, parent):
+        self.discord, self.server, self.id = server.discord, server, snowflake()
+        self.name, self.kind, self.parent = name, kind, parent
+        self.permissions = Permissions(EVERYDAY.value)
+        self.archived = self.deleted = False
+        self.by_id = {}
+        self.by_nonce = {}
+
+    def __repr__(self):
+        return f"#{self.name}"
+
+    @property
+    def messages(self):
+        """What everyone sees here, oldest first."""
+        return [message for message in self.by_id.values() if not message.ephemeral]
+
+    def deny(self, *permissions):
+        """Take permissions from the bot: `deny("view_channel")`."""
+        self.permissions.update(**dict.fromkeys(permissions, False))
+
+    def allow(self, *permissions):
+        self.permissions.update(**dict.fromkeys(permissions, True))
+
+    def delete(self, *, event=True):
+        self.deleted = True
+        del self.server.channels[self.id]
+        if event:
+            self.server.emit("THREAD_DELETE" if self.parent else "CHANNEL_DELETE", self.payload())
+
+    def post(self, body, files, interaction=None):
+        self.must_exist()
+        flags = body.get("flags") or 0
+        message = Message(self, flags if interaction else flags & ~EPHEMERAL, interaction)
+        message.write(body, files)
+        by_default = ["users"] if interaction else ["users", "roles", "everyone"]
+        message.ping(body.get("allowed_mentions") or {"parse": by_default})
+        self.by_id[message.id] = message
+        self.archived = False
+        return message
+
+    def find(self, message_id):
+        self.must_exist()
+        if message_id not in self.by_id:
+            raise ApiError(10008)
+        return self.by_id[message_id]
+
+    def edit(self, message, body, files):
+        self.find(message.id)
+        if self.archived:
+            raise ApiError(50083)
+        message.write(body, files)
+        return message
+
+    def must_exist(self):
+        if self.deleted:
+            raise ApiError(10003)
+
+    def must_see(self):
+        self.must_exist()
+        if not (self.server.has_bot and self.permissions.view_channel):
+            raise ApiError(50001)
+
+    def must_allow_post(self, body, files):
+        may = self.permissions
+        if (
+            not (may.send_messages_in_threads if self.parent else may.send_messages)
+            or (body.get("embeds") and not may.embed_links)
+            or (files and not may.attach_files)
+        ):
+            raise ApiError(50013)
+
+    def payload(self):
+        payload = {
+            "id": str(self.id),
+            "guild_id": str(self.server.id),
+            "type": CHANNEL_TYPES[self.kind],
+            "name": self.name,
+            "position": 0,
+            "parent_id": self.parent and str(self.parent.id),
+        }
+        if self.kind == "voice":
+            payload |= {"bitrate": 64000, "user_limit": 0}
+        if self.parent:
+            payload |= {"owner_id": "1", "message_count": 0, "member_count": 0}
+            payload["thread_metadata"] = {
+                "archived": self.archived,
+                "auto_archive_duration": 1440,
+                "archive_timestamp": timestamp(),
+            }
+        return payload

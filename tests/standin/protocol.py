@@ -1,0 +1,51 @@
+"""Discord's IDs, timestamps and errors."""
+
+import itertools
+import time
+from datetime import UTC, datetime
+
+EPOCH_MS = 1_420_070_400_000
+EPHEMERAL = 1 << 6
+LOADING = 1 << 7
+
+ERRORS = {
+    10003: (404, "Unknown Channel"),
+    10004: (404, "Unknown Guild"),
+    10007: (404, "Unknown Member"),
+    10008: (404, "Unknown Message"),
+    10015: (404, "Unknown Webhook"),
+    10062: (404, "Unknown interaction"),
+    40005: (413, "Request entity too large"),
+    40060: (400, "Interaction has already been acknowledged."),
+    50001: (403, "Missing Access"),
+    50006: (400, "Cannot send an empty message"),
+    50013: (403, "Missing Permissions"),
+    50027: (401, "Invalid Webhook Token"),
+    50035: (400, "Invalid Form Body"),
+    50083: (400, "Thread is archived"),
+}
+
+_serial = itertools.count()
+
+
+def snowflake():
+    """A new ID. It holds the real time, from which a bot can tell a token's age."""
+    return (time.time_ns() // 1_000_000 - EPOCH_MS) << 22 | next(_serial) % (1 << 22)
+
+
+def timestamp():
+    return datetime.now(UTC).isoformat()
+
+
+class ApiError(Exception):
+    """An error reply. `breach` names the rule broken, where the bot itself is to blame."""
+
+    def __init__(self, code=0, *, status=None, breach=None):
+        usual, text = ERRORS.get(code, (400 if code else 500, "Error"))
+        self.code, self.status, self.breach = code, status or usual, breach
+        self.body = {"code": code, "message": f"{text}: {breach}" if breach else text}
+
+
+def require(condition, rule):
+    if not condition:
+        raise ApiError(50035, breach=rule)

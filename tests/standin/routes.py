@@ -1,0 +1,190 @@
+"""What each REST call does."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .limits import check_commands
+from .protocol import ApiError, snowflake
+
+
+class Route(NamedTuple):
+    name: str
+    method: str
+    path: str
+    handler: Callable
+
+
+ROUTES = []
+ORIGINAL = "/webhooks/{application}/{token}/messages/{message:@original}"
+FOLLOWUP = r"/webhooks/{application}/{token}/messages/{message:\d+}"
+MESSAGE = r"/channels/{channel:\d+}/messages/{message:\d+}"
+
+
+def route(name, method, path):
+    def register(handler):
+        ROUTES.append(Route(name, method, path, handler))
+        return handler
+
+    return register
+
+
+@route("login", "GET", "/users/@me")
+def get_user(discord, call):
+    return discord.bot.user
+
+
+@route("application", "GET", "/oauth2/applications/@me")
+@route("application", "GET", "/applications/@me")
+def get_application(discord, call):
+    return {
+        "id": str(discord.bot.id),
+        "name": discord.bot.name,
+        "description": "",
+        "icon": None,
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "owner": discord.bot.user | {"id": "1", "username": "owner", "bot": False},
+        "verify_key": "",
+        "flags": 0,
+        "interactions_endpoint_url": discord.interactions_endpoint_url,
+    }
+
+
+@route("gateway", "GET", "/gateway/bot")
+def get_gateway(discord, call):
+    limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+    return {"url": discord.gateway_url, "shards": discord.shards, "session_start_limit": limit}
+
+
+@route("commands", "GET", "/applications/{application}/commands")
+def get_commands(discord, call):
+    return list(discord.commands.values())
+
+
+@route("commands", "PUT", "/applications/{application}/commands")
+def put_commands(discord, call):
+    check_commands(call.body)
+    discord.commands = {each["name"]: registered(discord, each) for each in call.body}
+    return get_commands(discord, call)
+
+
+def registered(discord, command):
+    """A command as Discord gives it back, which is never quite as it was sent."""
+    permissions = command.get("default_member_permissions")
+    return {
+        "type": 1,
+        "nsfw": False,
+        "dm_permission": True,
+        "contexts": None,
+        "integration_types": [0],
+        **trimmed(command),
+        "id": discord.commands.get(command["name"], {}).get("id") or str(snowflake()),
+        "application_id": str(discord.bot.id),
+        "version": str(snowflake()),
+        "default_member_permissions": None if permissions is None else str(permissions),
+    }
+
+
+def trimmed(part):
+    """Discord leaves out empty lists, nulls and an option's false flags."""
+    part = part | {"options": [trimmed(option) for option in part.get("options", ())]}
+    return {
+        key: value
+        for key, value in part.items()
+        if value not in (None, []) and (value or key not in ("required", "autocomplete"))
+    }
+
+
+@route("callback", "POST", "/interactions/{interaction}/{token}/callback")
+def respond(discord, call):
+    if not call.interaction or str(call.interaction.id) != call.params["interaction"]:
+        raise ApiError(10062)
+    result = call.interaction.respond(call.body, call.files, call.arrived)
+    return result if call.params.get("with_response", "").lower() in ("1", "true") else None
+
+
+def token_holder(call):
+    if not call.interaction:
+        raise ApiError(50027)
+    return call.interaction
+
+
+@route("followup", "POST", "/webhooks/{application}/{token}")
+def follow_up(discord, call):
+    return token_holder(call).follow_up(call.body, call.files).payload()
+
+
+def visible_channel(call):
+    if not call.channel:
+        raise ApiError(10003)
+    call.channel.must_see()
+    return call.channel
+
+
+def target(call):
+    """The message that a call names, through a token or through its channel."""
+    if "token" in call.params:
+        return token_holder(call).find(call.params["message"])
+    message = visible_channel(call).find(int(call.params["message"]))
+    if message.ephemeral:
+        raise ApiError(10008)
+    return message
+
+
+@route("original", "GET", ORIGINAL)
+@route("followup", "GET", FOLLOWUP)
+@route("channel", "GET", MESSAGE)
+def get_message(discord, call):
+    return target(call).payload()
+
+
+@route("original", "PATCH", ORIGINAL)
+@route("followup", "PATCH", FOLLOWUP)
+@route("channel", "PATCH", MESSAGE)
+def edit_message(discord, call):
+    message = target(call)
+    return message.channel.edit(message, call.body, call.files).payload()
+
+
+@route("original", "DELETE", ORIGINAL)
+@route("followup", "DELETE", FOLLOWUP)
+@route("channel", "DELETE", MESSAGE)
+def delete_message(discord, call):
+    target(call).delete()
+
+
+@route("channel", "POST", r"/channels/{channel:\d+}/messages")
+def post_message(discord, call):
+    channel = visible_channel(call)
+    channel.must_allow_post(call.body, call.files)
+    if not call.body.get("enforce_nonce"):
+        return channel.post(call.body, call.files).payload()
+    nonce = call.body["nonce"]
+    if nonce not in channel.by_nonce:
+        channel.by_nonce[nonce] = channel.post(call.body, call.files).id
+    return channel.find(channel.by_nonce[nonce]).payload()
+
+
+@route("channel", "GET", r"/channels/{channel:\d+}")
+def get_channel(discord, call):
+    return visible_channel(call).payload()
+
+
+@route("reaction", "PUT", MESSAGE + "/reactions/{emoji}/@me")
+def react(discord, call):
+    target(call)
+
+
+@route("member", "GET", r"/guilds/{server:\d+}/members/{member:\d+}")
+def get_member(discord, call):
+    server = discord.servers.get(int(call.params["server"]))
+    if not (server and server.has_bot):
+        raise ApiError(10004)
+    if not (member := server.members.get(int(call.params["member"]))):
+        raise ApiError(10007)
+    return member.payload()
+
+
+@route("unknown", "*", "/{rest:.*}")
+def unknown(discord, call):
+    raise ApiError(status=404, breach="a route that the stand-in lacks")
