@@ -170,6 +170,9 @@ class Game:
         self.fighters = [fighter for fighter in self.fighters if fighter != seat]
         if len(self.still_in) > 1:
             self._done(seat)
+            if self.offered and self.offer is None:  # the pile on offer has left with its owner
+                self.offered = False
+                self._done(self.lays[-1].seat)
             return
         if self.lays:
             self._close_battle(Verdict.ABANDONED, None)

@@ -39,13 +39,13 @@ class Outcome(NamedTuple):
 
 def places(scores: Sequence[int], out: Mapping[int, Exit]) -> tuple[int, ...]:
     """Those still in by their score, then the others by how long they lasted."""
-    nobody_left = len(out) == len(scores)
+    drawn_in = max(left.battle for left in out.values()) if len(out) == len(scores) else None
 
     def merit(seat: int) -> tuple[bool, int, bool]:
         if seat not in out:
             return True, scores[seat], False
         # A draw is for those who ran out: nobody surrenders into a share of first place.
-        return False, out[seat].battle, nobody_left and not out[seat].surrendered
+        return False, out[seat].battle, out[seat].battle == drawn_in and not out[seat].surrendered
 
     merits = [merit(seat) for seat in range(len(scores))]
     return tuple(1 + sum(other > own for other in merits) for own in merits)

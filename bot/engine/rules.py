@@ -110,7 +110,7 @@ class Rules:
             return min(self.strength(tied_on), 10)
         return int(self.face_down) + 1
 
-    def changed(self, **options: str) -> "Rules":
+    def changed(self, /, **options: str) -> "Rules":
         return replace(self, **{name: _value(name, text) for name, text in options.items()})  # type: ignore[arg-type]
 
     def __str__(self) -> str:
