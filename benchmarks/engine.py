@@ -8,9 +8,10 @@ import random
 import statistics
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
+from bot.cli.simulation import on_all_cores
 from bot.engine.cards import ACE, deck, parse_piles, rank_of
 from bot.engine.game import Game
 from bot.engine.rules import Rules
@@ -74,19 +75,18 @@ FIGURES = [
 def check_figures():
     """A mean agrees within three standard errors, plus the reference's own rounding."""
     agreed = True
-    with ProcessPoolExecutor() as pool:
-        for name, measure, argument, expected in FIGURES:
-            sample = sorted(pool.map(measure, [argument] * GAMES, range(GAMES), chunksize=100))
-            mean, spread = statistics.fmean(sample), statistics.stdev(sample)
-            error = spread / GAMES**0.5
-            agrees = abs(mean - expected) <= 3 * error + (0.5 if isinstance(expected, int) else 0)
-            agreed &= agrees
-            shape = f"sd {spread:.0f}, median {sample[GAMES // 2]}, p95 {sample[GAMES * 95 // 100]}"
-            print(
-                f"{name}: {mean:.1f} ± {error:.1f}, reference {expected}",
-                "" if "%" in name else f"({shape})",
-                "" if agrees else "DISAGREES",
-            )
+    for name, measure, argument, expected in FIGURES:
+        sample = sorted(on_all_cores(partial(measure, argument), GAMES))
+        mean, spread = statistics.fmean(sample), statistics.stdev(sample)
+        error = spread / GAMES**0.5
+        agrees = abs(mean - expected) <= 3 * error + (0.5 if isinstance(expected, int) else 0)
+        agreed &= agrees
+        shape = f"sd {spread:.0f}, median {sample[GAMES // 2]}, p95 {sample[GAMES * 95 // 100]}"
+        print(
+            f"{name}: {mean:.1f} ± {error:.1f}, reference {expected}",
+            "" if "%" in name else f"({shape})",
+            "" if agrees else "DISAGREES",
+        )
     return agreed
 
 

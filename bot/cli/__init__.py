@@ -1,0 +1,1 @@
+"""The `warbot` command in a terminal."""

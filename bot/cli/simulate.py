@@ -1,0 +1,119 @@
+"""`warbot simulate`: try out rules over many games, with no Discord."""
+
+import argparse
+import json
+import random
+import sys
+from contextlib import closing
+
+from tqdm import tqdm
+
+from bot.cli.simulation import Simulation, on_all_cores
+from bot.cli.summary import as_text, summarise
+from bot.engine.cards import Card, parse_piles
+from bot.engine.rules import MAX_SEATS, MIN_SEATS, OPTIONS, QUICK_BATTLES, Length, Rules
+from bot.engine.variants import CLASSIC, PRESETS, find_preset
+
+GAMES = 1_000
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options = "; ".join(f"{name}: {', '.join(values)}" for name, values in OPTIONS.items())
+    parser.add_argument(
+        "--rules",
+        default=CLASSIC.name,
+        metavar="PRESET",
+        help=f"one of {', '.join(PRESETS)} (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        dest="settings",
+        metavar="OPTION=VALUE",
+        help=f"change an option of the preset; may be repeated. {options}",
+    )
+    parser.add_argument(
+        "--players",
+        type=int,
+        choices=range(MIN_SEATS, MAX_SEATS + 1),
+        help=f"default: {MIN_SEATS}, or one for each of --piles",
+    )
+    parser.add_argument(
+        "--length",
+        choices=[Length.FULL.value, Length.QUICK.value],
+        default=Length.FULL.value,
+        help=f"to the last card, or {QUICK_BATTLES} battles (default: %(default)s)",
+    )
+    parser.add_argument("--piles", help='play this deal, top card first: "A K 10 | 2 3 J"')
+    parser.add_argument("--games", type=int, help=f"default: {GAMES}, or 1 with --piles")
+    parser.add_argument("--seed", type=int, help="repeat a run (default: chosen and printed)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(options: argparse.Namespace) -> int:
+    try:
+        simulation = _simulation(options)
+    except ValueError as mistake:
+        print(f"warbot simulate: {mistake}", file=sys.stderr)
+        return BAD_INPUT
+    try:
+        with closing(on_all_cores(simulation.play, simulation.games)) as games:
+            # disable=None draws the bar only on a terminal.
+            bar = tqdm(games, total=simulation.games, unit="game", leave=False, disable=None)
+            summary = summarise(simulation, list(bar))
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return INTERRUPTED
+    print(json.dumps(summary) if options.json else as_text(summary))
+    return 0
+
+
+def _simulation(options: argparse.Namespace) -> Simulation:
+    piles = None if options.piles is None else _piles(options.piles, options.players)
+    seats = len(piles) if piles else options.players or MIN_SEATS
+    if options.games is not None and options.games < 1:
+        raise ValueError(f"--games must be 1 or more, not {options.games}.")
+    return Simulation(
+        rules=_preset(options.rules, seats).changed(**_changes(options.settings)),
+        length=Length(options.length),
+        seats=seats,
+        seed=random.randrange(1_000_000) if options.seed is None else options.seed,
+        games=options.games or (1 if piles else GAMES),
+        piles=piles,
+    )
+
+
+def _preset(name: str, seats: int) -> Rules:
+    preset = find_preset(name)
+    if preset is None:
+        raise ValueError(f"{name!r} is not a preset. Presets: {', '.join(PRESETS)}.")
+    return preset.rules_for(seats)
+
+
+def _changes(settings: list[str]) -> dict[str, str]:
+    """All at once, since steal=on is unworkable until the options that it needs are set too."""
+    changes: dict[str, str] = {}
+    for setting in settings:
+        option, equals, value = map(str.strip, setting.partition("="))
+        if not equals:
+            raise ValueError(
+                f"--set takes OPTION=VALUE, not {setting!r}. Options: {', '.join(OPTIONS)}."
+            )
+        if changes.setdefault(option, value) != value:
+            raise ValueError(f"--set gives {option} both {changes[option]!r} and {value!r}.")
+    return changes
+
+
+def _piles(text: str, players: int | None) -> list[list[Card]]:
+    piles = parse_piles(text)
+    if not MIN_SEATS <= len(piles) <= MAX_SEATS:
+        raise ValueError(
+            f"--piles takes {MIN_SEATS} to {MAX_SEATS} piles with | between them, not {len(piles)}."
+        )
+    if [] in piles:
+        raise ValueError(f"Pile {piles.index([]) + 1} of --piles is empty. Each needs a card.")
+    if players not in (None, len(piles)):
+        raise ValueError(f"--players is {players}, but --piles holds {len(piles)} piles.")
+    return piles
