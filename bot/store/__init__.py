@@ -1,0 +1,1 @@
+"""SQLite. All SQL is here, one module for each kind of record."""

@@ -1,0 +1,143 @@
+"""Leaderboards, read from totals that each ranked result adds to."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from enum import StrEnum
+from math import ceil, sqrt
+from typing import NamedTuple
+
+from bot.store.database import Sql
+from bot.store.members import Member
+from bot.store.results import Score
+
+PAGE_SIZE = 10
+GAMES_FOR_A_RATE = 5
+
+
+class Board(StrEnum):
+    WINS = "wins"
+    RATE = "rate"
+    STREAK = "streak"
+    WARS = "wars"
+    POT = "pot"
+
+
+class Period(StrEnum):
+    SEASON = "season"
+    WEEK = "week"
+    ALL = "all"
+
+    def span(self, season: int, now: float) -> str:
+        """The stored name of this period's current stretch. Weeks begin on Monday, UTC."""
+        week = datetime.fromtimestamp(now, UTC).strftime("%G-%V")
+        return {Period.SEASON: f"season {season}", Period.WEEK: f"week {week}"}.get(self, "all")
+
+
+_SCORE = {
+    Board.WINS: "wins",
+    Board.RATE: "rate",
+    Board.STREAK: "best_streak",
+    Board.WARS: "wars_won",
+    Board.POT: "biggest_pot",
+}
+
+
+class Totals(NamedTuple):
+    games: int = 0
+    wins: int = 0
+    rate: float = 0
+    streak: int = 0
+    best_streak: int = 0
+    wars_won: int = 0
+    biggest_pot: int = 0
+
+    def after(self, score: Score) -> "Totals":
+        games, wins = self.games + 1, self.wins + score.won
+        streak = self.streak + 1 if score.won else 0
+        return Totals(
+            *(games, wins, proven_rate(wins, games), streak, max(self.best_streak, streak)),
+            *(self.wars_won + score.wars_won, max(self.biggest_pot, score.biggest_pot)),
+        )
+
+
+class Row(NamedTuple):
+    rank: int
+    member: int
+    name: str
+    score: float
+    wins: int
+    games: int
+
+
+class Standings(NamedTuple):
+    """One page of a board."""
+
+    page: int
+    pages: int
+    rows: list[Row]
+    own: Row | None
+
+
+def proven_rate(wins: int, games: int) -> float:
+    """The lower end of Wilson's 95% interval, so that 5 of 5 ranks below 48 of 50."""
+    z = 1.96
+    spread = z * sqrt(wins * (games - wins) / games + z * z / 4)
+    return round((wins + z * z / 2 - spread) / (games + z * z), 12)
+
+
+async def add(sql: Sql, server: int, spans: Sequence[str], score: Score) -> None:
+    rows = await sql.run(
+        f"SELECT span, {', '.join(Totals._fields)} FROM standings"
+        f" WHERE server = ? AND member = ? AND span IN ({', '.join('?' * len(spans))})",
+        *(server, score.member, *spans),
+    )
+    totals = {span: Totals(*rest) for span, *rest in rows}
+    await sql.each(
+        "REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(server, span, score.member, *totals.get(span, Totals()).after(score)) for span in spans],
+    )
+
+
+class Ranking:
+    """One board of one server over one span."""
+
+    def __init__(self, sql: Sql, server: int, span: str, board: Board = Board.WINS) -> None:
+        self._sql, self._keys, self._score = sql, (server, span), _SCORE[board]
+        self._entries = "standings WHERE server = ? AND span = ?"
+        if board is Board.RATE:
+            self._entries += f" AND games >= {GAMES_FOR_A_RATE}"
+
+    async def page(self, number: int, caller: Member | None = None) -> Standings:
+        """Pages count from 0. One past the end gives the last."""
+        entries = await self._sql.value(f"SELECT count(*) FROM {self._entries}", *self._keys)
+        pages = max(1, ceil(entries / PAGE_SIZE))
+        number = min(number, pages - 1)
+        own = await self.row_of(caller) if caller else None
+        return Standings(number, pages, await self._rows(number * PAGE_SIZE), own)
+
+    async def row_of(self, member: Member) -> Row | None:
+        found = await self._sql.run(
+            f"SELECT {self._score}, wins, games FROM {self._entries} AND member = ?",
+            *(*self._keys, member.id),
+        )
+        if not found:
+            return None
+        return Row(await self._rank(found[0][0]), member.id, member.name, *found[0])
+
+    async def _rows(self, skip: int) -> list[Row]:
+        found = await self._sql.run(
+            f"SELECT member, name, score, wins, games FROM (SELECT member, {self._score} AS score,"
+            f" wins, games FROM {self._entries} ORDER BY score DESC, member LIMIT ? OFFSET ?)"
+            " JOIN members ON id = member ORDER BY score DESC, member",
+            *(*self._keys, PAGE_SIZE, skip),
+        )
+        # Only the first row can share its rank with rows on an earlier page.
+        ranks = {found[0][2]: await self._rank(found[0][2])} if found and skip else {}
+        return [
+            Row(ranks.setdefault(row[2], position), *row)
+            for position, row in enumerate(found, start=skip + 1)
+        ]
+
+    async def _rank(self, score: float) -> int:
+        query = f"SELECT count(*) + 1 FROM {self._entries} AND {self._score} > ?"
+        return int(await self._sql.value(query, *self._keys, score))

@@ -1,0 +1,162 @@
+"""Connections and transactions."""
+
+import asyncio
+import sqlite3
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import aiosqlite
+import filelock
+import orjson
+
+from bot.store.files import DatabaseInUse, explained, migrate, read_only
+
+T = TypeVar("T")
+
+BUSY_SECONDS = 1
+_WRITER = """
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL;
+    PRAGMA foreign_keys = ON;
+    PRAGMA secure_delete = ON;
+    PRAGMA temp_store = MEMORY;
+"""
+_PASSING_TROUBLE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+class NotSaved(Exception):
+    """The database is locked, full or failing. Nothing changed, and trying again may work."""
+
+
+def to_json(value: object) -> str:
+    """Named tuples become arrays."""
+    return orjson.dumps(value, default=tuple).decode()
+
+
+class Sql:
+    """One connection. Every call reads its rows to the end, since unread ones block a commit."""
+
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self.connection = connection
+
+    async def run(self, query: str, *values: object) -> list[Any]:
+        return list(await _checked(self.connection.execute_fetchall(query, values)))
+
+    async def value(self, query: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = await self.run(query, *values)
+        return rows[0][0] if rows else None
+
+    async def column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in await self.run(query, *values)]
+
+    async def each(self, query: str, rows: Iterable[Sequence[object]]) -> None:
+        await _checked(self.connection.executemany(query, rows))
+
+
+async def _checked(call: Awaitable[T]) -> T:
+    try:
+        return await call
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF in _PASSING_TROUBLE:
+            raise NotSaved(str(error)) from error
+        raise
+
+
+class Database:
+    """One connection writes. Two read, so that a slow board never holds up a move."""
+
+    def __init__(self, writer: Sql, live: Sql, records: Sql) -> None:
+        self._writer, self.live, self.records = writer, live, records
+        self._turn = asyncio.Lock()
+        self._failures = 0
+        self._batch: defaultdict[str, list[Sequence[object]]] = defaultdict(list)
+        self._commit: asyncio.Task[None] | None = None
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Sql]:
+        failures = self._failures
+        async with self._turn:
+            # Else all who queued behind a locked file would each sit out the busy timeout.
+            if failures != self._failures:
+                raise NotSaved("the write before this one failed")
+            try:
+                await self._writer.run("BEGIN IMMEDIATE")
+                yield self._writer
+                await self._writer.run("COMMIT")
+            except BaseException as error:
+                self._failures += isinstance(error, NotSaved)
+                await self._writer.connection.rollback()
+                raise
+
+    async def write(self, query: str, *values: object) -> None:
+        """Commit one statement. Those that arrive together share a commit, and its fate."""
+        self._batch[query].append(values)
+        if self._commit is None:
+            self._commit = asyncio.create_task(self._write_batch())
+        await asyncio.shield(self._commit)
+
+    async def _write_batch(self) -> None:
+        batch = self._batch
+        try:
+            async with self.transaction() as sql:
+                self._close_batch()
+                for query, rows in batch.items():
+                    await sql.each(query, rows)
+        finally:
+            if batch is self._batch:
+                self._close_batch()
+
+    def _close_batch(self) -> None:
+        self._batch, self._commit = defaultdict(list), None
+
+    async def empty_log(self) -> bool:
+        """Wipe the write-ahead log, where deleted text lingers. A long read can prevent it."""
+        async with self._turn:
+            return not await self._writer.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@asynccontextmanager
+async def open_database(path: Path) -> AsyncIterator[Database]:
+    """Claim the file for this process, creating or migrating it as needed."""
+    path = path.resolve()
+    async with AsyncExitStack() as stack:
+
+        async def connect(name: str) -> Sql:
+            opening = aiosqlite.connect(name, uri=True, isolation_level=None, timeout=BUSY_SECONDS)
+            return Sql(await stack.enter_async_context(opening))
+
+        with explained(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            stack.callback(_claim(path).release)
+            migrate(path)
+            writer = await connect(path.as_uri())
+            await writer.connection.executescript(_WRITER)
+            # SQLite opens a read-only file without complaint, so prove that writing works.
+            await writer.connection.executescript(
+                "BEGIN IMMEDIATE; DELETE FROM servers WHERE false; COMMIT;"
+            )
+            live, records = await connect(read_only(path)), await connect(read_only(path))
+        yield Database(writer, live, records)
+
+
+def _claim(path: Path) -> filelock.BaseFileLock:
+    lock = filelock.FileLock(f"{path}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise DatabaseInUse(
+            f"Another Warbot is already running on {path}. Two would answer every press twice:"
+            " stop that one first, or give this one its own WARBOT_DATABASE and token."
+        ) from None
+    return lock

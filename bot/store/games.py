@@ -1,0 +1,87 @@
+"""Finished games: all that it takes to list one, or to play it again."""
+
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import orjson
+
+from bot.engine.choices import Choice
+from bot.engine.position import read_log
+from bot.engine.rules import Length
+from bot.engine.variants import Variant
+from bot.store import members
+from bot.store.database import Sql, to_json
+from bot.store.members import Member
+from bot.store.servers import read_variant, variant_row
+
+_COLUMNS = "ended_at, variant, duel, crowd, length, seed, log, players, places, battles, unranked"
+_SELECT = f"SELECT id, {_COLUMNS} FROM games"
+
+
+class Unranked(StrEnum):
+    BOT = "bot"
+    NEVER_PRESSED = "never-pressed"
+    DAILY_LIMIT = "daily-limit"
+
+
+class PastGame(NamedTuple):
+    id: int
+    ended_at: float
+    variant: Variant
+    length: Length
+    seed: bytes
+    log: list[Choice]
+    players: list[Member]
+    places: tuple[int, ...]
+    battles: int
+    unranked: Unranked | None
+
+
+async def add(sql: Sql, game: PastGame, *, table_id: int, server: int, season: int) -> int:
+    """Store a game under the next free number, and return that."""
+    number: int = await sql.value(
+        f"INSERT INTO games (table_id, server, season, {_COLUMNS})"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        *(table_id, server, season, game.ended_at, *variant_row(game.variant), game.length),
+        *(game.seed, to_json(game.log), to_json([player.id for player in game.players])),
+        *(to_json(game.places), game.battles, game.unranked),
+    )
+    return number
+
+
+async def load(sql: Sql, server: int, number: int) -> PastGame | None:
+    found = await _games(sql, f"{_SELECT} WHERE id = ? AND server = ?", number, server)
+    return found[0] if found else None
+
+
+async def latest(sql: Sql, server: int, count: int) -> list[PastGame]:
+    return await _games(sql, f"{_SELECT} WHERE server = ? ORDER BY id DESC LIMIT ?", server, count)
+
+
+async def of_member(sql: Sql, member: Member, count: int, skip: int = 0) -> list[PastGame]:
+    """Newest first."""
+    numbers = "SELECT game FROM results WHERE member = ? ORDER BY game DESC LIMIT ? OFFSET ?"
+    query = f"{_SELECT} WHERE id IN ({numbers}) ORDER BY id DESC"
+    return await _games(sql, query, member.id, count, skip)
+
+
+async def _games(sql: Sql, query: str, *values: object) -> list[PastGame]:
+    rows = await sql.run(query, *values)
+    known = await members.by_id(sql, [key for row in rows for key in orjson.loads(row[8])])
+    return [_game(row, known) for row in rows]
+
+
+def _game(row: Any, known: dict[int, Member]) -> PastGame:
+    number, ended_at, name, duel, crowd, length, seed, log, players, places, battles, why = row
+    return PastGame(
+        id=number,
+        ended_at=ended_at,
+        variant=read_variant(name, duel, crowd),
+        length=Length(length),
+        seed=seed,
+        log=read_log(orjson.loads(log)),
+        players=[known[key] for key in orjson.loads(players)],
+        places=tuple(orjson.loads(places)),
+        battles=battles,
+        unranked=why and Unranked(why),
+    )
