@@ -60,6 +60,8 @@ class Lobby:
     rematch_of: int | None = None
     copy: Copy | None = None
     stage: Stage = Stage.WAITING
+    left: Member | None = None
+    """Whose going closed the lobby."""
 
     @property
     def host(self) -> Member:

@@ -24,7 +24,7 @@ class Spot(NamedTuple):
     up: Card | None = None
     """The newest face-up card; None while the seat has none on the table."""
     down: tuple[Card, ...] = ()
-    """The newest war's face-down cards, up to nine: each is HIDDEN until the pot is won."""
+    """The newest face-down cards, up to nine: each is HIDDEN until the pot is won."""
     ties: tuple[Card, ...] = ()
     """The seat's earlier face-up cards in this battle, oldest first."""
     mark: Mark = Mark.NONE

@@ -1,0 +1,28 @@
+"""All the use cases, over one database and one clock."""
+
+import secrets
+from collections.abc import Callable
+
+from bot.engine.shuffle import SEED_BYTES
+from bot.play.clock import Clock
+from bot.play.dealer import Dealer
+from bot.play.house import House
+from bot.play.keeper import Keeper
+from bot.play.matchmaker import Matchmaker
+from bot.store.database import Database
+
+
+def secret_seed() -> bytes:
+    return secrets.token_bytes(SEED_BYTES)
+
+
+class Club:
+    def __init__(
+        self, db: Database, now: Callable[[], float], new_seed: Callable[[], bytes] = secret_seed
+    ) -> None:
+        self.db = db
+        self.clock = Clock(now)
+        self.keeper = Keeper(db, self.clock)
+        self.dealer = Dealer(db, self.clock, self.keeper)
+        self.matchmaker = Matchmaker(db, self.clock, new_seed)
+        self.house = House(db, self.clock)

@@ -1,0 +1,201 @@
+"""The one road for all that changes a table: hold it, move, play on, commit."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+from bot.engine.choices import IllegalMove
+from bot.play import deadlines, moves, pace
+from bot.play.clock import Clock
+from bot.play.keeper import Keeper
+from bot.play.refusals import Refusal, Why
+from bot.play.request import Request
+from bot.play.view import TableView, table_view
+from bot.store import members, tables
+from bot.store.database import Database
+from bot.store.members import Member, Person
+from bot.store.servers import Feed
+from bot.store.tables import Closing, Order, Table
+
+Move: TypeAlias = Callable[[Table, int], None]
+
+_PRESSES_KEPT = 8
+
+
+class Reply(Enum):
+    IN_PLACE = auto()  # the pressed message shows the move
+    POST = auto()  # a new message becomes the table
+    PRIVATE = auto()  # a private line, and the newest copy shows the move
+
+
+class Played(NamedTuple):
+    table: TableView
+    seat: int
+    changed: bool
+    reply: Reply
+
+
+class Ticked(NamedTuple):
+    table: TableView
+    redraw: bool
+    nudge: list[Member]
+    idle_ends_at: float | None
+
+
+class _Progress(NamedTuple):
+    """Enough of a table to tell afterwards what a change did."""
+
+    step: int
+    rounds: tuple[int, int, bool]
+    gone: tuple[int, bool]
+    running: bool
+    details: object
+
+    @classmethod
+    def of(cls, table: Table) -> "_Progress":
+        game, over = table.game, table.over
+        seats = [(seat.order, seat.pressed, seat.waiting) for seat in table.seats]
+        details = seats, game.to_flip[:], game.log[-1:]
+        rounds = game.battles, game.wars, over
+        return cls(game.step, rounds, (len(game.out), over), pace.runs_alone(table), details)
+
+
+class Dealer:
+    def __init__(self, db: Database, clock: Clock, keeper: Keeper) -> None:
+        self._db, self._clock, self._keeper = db, clock, keeper
+
+    async def play(self, request: Request, move: Move, table_id: int | None = None) -> Played:
+        """Make a player's move at that table, or else at theirs in the channel."""
+        async with self._keeper.hold(await self._find(request, table_id)) as table:
+            seat = _seat_of(request, table, may_be_out=move is moves.come_back)
+            await self._rename(table, seat, request.person)
+            before = _Progress.of(table)
+            deadlines.call_time(table, self._clock.now())
+            if not (table.over or seat in table.game.out or request.id in table.presses):
+                _press(table, seat, move, request.id)
+            await self._play_on(table, before, may_run=not before.running)
+            after = _Progress.of(table)
+            reply = _reply(table, request, seat, move, before, after)
+            if after != before:
+                table.copy = request.copy if reply is Reply.IN_PLACE else table.copy
+                await self._commit(table, before, after)
+            return Played(table_view(table), seat, after != before, reply)
+
+    async def look(self, request: Request, table_id: int | None = None) -> tuple[TableView, int]:
+        """The table and seat where the member is still playing."""
+        async with self._keeper.hold(await self._find(request, table_id)) as table:
+            seat = _seat_of(request, table)
+            if table.over:
+                raise Refusal(Why.GAME_OVER)
+            return table_view(table), seat
+
+    async def close(self, request: Request, player: Person) -> TableView:
+        """End a player's game with no result."""
+        place = request.server, request.channel
+        table_id = await tables.seated_at(self._db.live, *place, player.user)
+        if table_id is None:
+            raise Refusal(Why.THEY_HAVE_NO_GAME, name=player.name)
+        async with self._keeper.hold(table_id) as table:
+            if table.over:
+                raise Refusal(Why.GAME_OVER)
+            before = _Progress.of(table)
+            table.closing = Closing.MODERATOR
+            await self._commit(table, before, _Progress.of(table))
+            return table_view(table)
+
+    async def unseat(self, table_id: int, user: int) -> TableView | None:
+        """Have the user leave that table, if they are still playing there."""
+        with suppress(Refusal):
+            async with self._keeper.hold(table_id) as table:
+                seat = table.seat_of(user)
+                if seat is not None and not table.over and seat not in table.game.out:
+                    before = _Progress.of(table)
+                    table.seats[seat].pressed = True
+                    moves.leave(table, seat)
+                    await self._play_on(table, before, may_run=False)
+                    await self._commit(table, before, _Progress.of(table))
+                    return table_view(table)
+        return None
+
+    async def tick(self, table_id: int) -> Ticked | None:
+        """Act on whatever is due. Calling it early, or twice, does no harm."""
+        clock = self._clock
+        async with self._keeper.hold(table_id) as table:
+            due = clock.now() >= deadlines.next_event_at(table, clock)
+            if table.over and due:
+                await self._keeper.clear(table_id)
+                return None
+            before = _Progress.of(table)
+            deadlines.call_time(table, clock.now())
+            idle = due and not (before.running or table.over)
+            nudge = deadlines.lose_patience(table, clock) if idle else []
+            await self._play_on(table, before, may_run=due)
+            after = _Progress.of(table)
+            await self._commit(table, before, after)
+            redraw = table.over or after != before
+            return Ticked(table_view(table), redraw, nudge, deadlines.idle_ends_at(table, clock))
+
+    async def _find(self, request: Request, table_id: int | None) -> int:
+        if table_id is None:
+            place = request.server, request.channel
+            table_id = await tables.latest_of(self._db.live, *place, request.person.user)
+        if table_id is None:
+            raise Refusal(Why.NO_GAME)
+        return table_id
+
+    async def _rename(self, table: Table, seat: int, person: Person) -> None:
+        own = table.seats[seat]
+        if own.member.name != person.name:
+            await members.rename(self._db, table.server, person)
+            own.member = own.member._replace(name=person.name)
+
+    async def _play_on(self, table: Table, before: _Progress, *, may_run: bool) -> None:
+        recap = table.recap
+        await pace.catch_up(table, may_run=may_run)
+        game = table.game
+        stepped = (game.step, game.battles, game.wars) != (before.step, *before.rounds[:2])
+        if stepped and table.recap is recap:
+            table.recap = None
+        deadlines.note_who_waits(table, self._clock.now(), stepped=stepped)
+
+    async def _commit(self, table: Table, before: _Progress, after: _Progress) -> None:
+        if after != before:
+            table.version += 1
+            table.changed_at = self._clock.now()
+        await self._keeper.commit(table, frees_seats=after.gone != before.gone)
+
+
+def _seat_of(request: Request, table: Table, *, may_be_out: bool = False) -> int:
+    # A table elsewhere gets the same answer as one that is gone, which reveals nothing.
+    if (table.server, table.channel) != (request.server, request.channel):
+        raise Refusal(Why.GAME_OVER)
+    seat = table.seat_of(request.person.user)
+    if seat is None:
+        raise Refusal(Why.GAME_OVER if table.over else Why.BYSTANDER)
+    if seat in table.game.out and not (table.over or may_be_out):
+        raise Refusal(Why.OUT)
+    return seat
+
+
+def _press(table: Table, seat: int, move: Move, interaction: int) -> None:
+    """A move that no longer applies is no fault: the reply just shows the table as it is."""
+    with suppress(IllegalMove):
+        move(table, seat)
+        table.seats[seat].pressed = table.seats[seat].waiting = True
+        table.presses = [*table.presses, interaction][-_PRESSES_KEPT:]
+
+
+def _reply(
+    table: Table, request: Request, seat: int, move: Move, before: _Progress, after: _Progress
+) -> Reply:
+    """Decided here, since a reply in place lends the table its token, saved with the move."""
+    completed, game = after.rounds != before.rounds, table.game
+    if request.copy is None:
+        return Reply.POST if completed else Reply.PRIVATE
+    by_hand = table.seats[seat].order is Order.HAND and table.recap is None
+    if completed and by_hand and table.settings.feed is Feed.EVERY:
+        return Reply.POST
+    early = after.step == before.step and seat in game.to_flip and seat not in game.due
+    outdated = table.copy is not None and request.copy.message < table.copy.message
+    return Reply.PRIVATE if outdated or (early and move is moves.flip) else Reply.IN_PLACE

@@ -1,0 +1,23 @@
+"""Limits on one member's requests, set well above real use."""
+
+from collections.abc import Callable
+from itertools import count
+
+from cachetools import TTLCache
+
+OPEN_LOBBIES = 5
+CHALLENGES_A_MINUTE = 30
+IDLE_REQUESTS, IDLE_SECONDS = 40, 10
+"""Requests that move no game."""
+WARNINGS = 5
+"""Refusals past that limit. Then there is no reply at all, since each would cost a call."""
+
+
+class Meter:
+    """Counts each user's requests, in a window that opens with their first."""
+
+    def __init__(self, seconds: float, now: Callable[[], float]) -> None:
+        self._windows: TTLCache[int, count[int]] = TTLCache(100_000, seconds, now)
+
+    def count(self, user: int) -> int:
+        return next(self._windows.setdefault(user, count(1)))

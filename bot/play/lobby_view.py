@@ -1,0 +1,35 @@
+"""A lobby with all that its message shows."""
+
+from typing import NamedTuple
+
+from bot.engine.rules import MIN_SEATS
+from bot.engine.variants import Variant
+from bot.play.estimates import estimate
+from bot.play.house import variants
+from bot.play.results import why_unranked
+from bot.store.database import Sql
+from bot.store.games import Unranked
+from bot.store.lobbies import Lobby, Stage
+
+
+class LobbyView(NamedTuple):
+    lobby: Lobby
+    choices: tuple[Variant, ...] = ()
+    unranked: Unranked | None = None
+    typical_battles: int | None = None
+
+
+def seats_in(lobby: Lobby) -> int:
+    return max(len(lobby.guests), MIN_SEATS)
+
+
+async def lobby_view(sql: Sql, lobby: Lobby, now: float) -> LobbyView:
+    if lobby.stage is not Stage.WAITING:
+        return LobbyView(lobby)
+    seats = seats_in(lobby)
+    return LobbyView(
+        lobby,
+        tuple(await variants(sql, lobby.server)),
+        await why_unranked(sql, [guest.member for guest in lobby.guests], now),
+        await estimate(lobby.variant.rules_for(seats), seats),
+    )

@@ -1,0 +1,51 @@
+"""What a player can do to a table from their seat."""
+
+from bot.engine.cards import Rank
+from bot.engine.choices import IllegalMove
+from bot.play.refusals import Refusal, Why
+from bot.play.results import counted_seats
+from bot.store.tables import Closing, Order, Table
+
+
+def flip(table: Table, seat: int) -> None:
+    """Take the seat back, and flip if the game is waiting for that."""
+    table.seats[seat].order = Order.HAND
+    if seat in table.game.due and not table.game.offered:
+        table.game.flip(seat)
+
+
+def decide(table: Table, seat: int, *, step: int, steal: bool) -> None:
+    offer = table.game.offer
+    _check_choice(table, seat, step, offer and offer.seat)
+    table.game.decide(seat, steal=steal)
+
+
+def choose_top(table: Table, seat: int, *, step: int, rank: Rank) -> None:
+    _check_choice(table, seat, step, table.game.top_chooser)
+    table.game.choose_top(seat, rank)
+
+
+def come_back(table: Table, seat: int) -> None:
+    if table.seats[seat].order is not Order.AWAY:
+        raise IllegalMove("The seat was not away.")
+    table.seats[seat].order = Order.HAND
+
+
+def surrender(table: Table, seat: int) -> None:
+    table.game.surrender(seat)
+    if table.game.outcome and table.game.step == 0:
+        table.closing = Closing.UNPLAYED
+
+
+def leave(table: Table, seat: int) -> None:
+    if all(table.seats[other].member.is_bot for other in counted_seats(table) if other != seat):
+        table.closing = Closing.LEFT
+    else:
+        surrender(table, seat)
+
+
+def _check_choice(table: Table, seat: int, step: int, chooser: int | None) -> None:
+    if step != table.game.step or chooser is None:
+        raise IllegalMove("That choice is past.")
+    if seat != chooser:
+        raise Refusal(Why.NOT_YOUR_CHOICE, name=table.seats[chooser].member.name)

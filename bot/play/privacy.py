@@ -1,0 +1,71 @@
+"""A member's own data, in every server: handing it over, and deleting it."""
+
+import asyncio
+import logging
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from bot.play import seating
+from bot.play.clock import DAY
+from bot.play.dealer import Dealer
+from bot.play.view import TableView
+from bot.store import lobbies, members, results, tables
+from bot.store.database import Database, Sql
+from bot.store.lobbies import Lobby
+from bot.store.members import Member
+from bot.store.results import Score
+
+log = logging.getLogger(__name__)
+
+
+class Departure(NamedTuple):
+    tables: list[TableView]
+    lobbies: list[Lobby]
+
+
+async def export(sql: Sql, user: int) -> dict[str, Any]:
+    """IDs are strings, since many JSON readers round numbers that large."""
+    records = await members.everywhere(sql, user)
+    servers = [await _export_server(sql, server, member) for server, member in records.items()]
+    return {"user_id": str(user), "servers": servers}
+
+
+async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any]:
+    return {
+        "server_id": str(server),
+        "name": member.name,
+        "open_lobbies": [str(each.id) for each in await lobbies.with_guest(sql, server, member)],
+        "live_games": list(map(str, await tables.of_member(sql, member))),
+        "results": list(map(_export_score, await results.of_member(sql, member))),
+    }
+
+
+def _export_score(score: Score) -> dict[str, Any]:
+    fields = score._asdict() | {"day": datetime.fromtimestamp(score.day * DAY, UTC).date()}
+    del fields["member"]
+    return fields | {flag: bool(fields[flag]) for flag in ("won", "ranked", "with_bot")}
+
+
+async def forget(db: Database, dealer: Dealer, user: int) -> Departure:
+    records = await members.everywhere(db.live, user)
+    departure = Departure([], [])
+    if not records:
+        return departure
+    for member in records.values():
+        for table_id in await tables.of_member(db.live, member):
+            if table := await dealer.unseat(table_id, user):
+                departure.tables.append(table)
+    async with db.transaction() as sql:
+        for server, member in records.items():
+            departure.lobbies.extend(await seating.withdraw(sql, server, member))
+        await members.forget(sql, user)
+    await _wipe_log(db)
+    return departure
+
+
+async def _wipe_log(db: Database) -> None:
+    for pause in (0, 1, 5):
+        await asyncio.sleep(pause)
+        if await db.empty_log():
+            return
+    log.warning("A reader kept the write-ahead log from being wiped; stopping the bot wipes it")

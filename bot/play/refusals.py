@@ -1,0 +1,62 @@
+"""Each reason to say no. The wording is in `bot.ui.refusals`."""
+
+from enum import Enum, auto
+
+
+class Why(Enum):
+    # Anywhere
+    NOT_IN_SERVER = auto()
+    NOT_A_MEMBER = auto()
+    UNKNOWN_CONTROL = auto()
+    NEEDS_PERMISSION = auto()
+    TOO_FAST = auto()
+    STOPPING = auto()
+    NOT_SAVED = auto()
+    UNEXPECTED = auto()
+
+    # Lobbies
+    SELF_CHALLENGE = auto()
+    OTHER_BOT = auto()
+    NAMED_TWICE = auto()
+    CROSSED = auto()
+    TOO_MANY_LOBBIES = auto()
+    TOO_MANY_CHALLENGES = auto()
+    LOBBY_OVER = auto()
+    LOBBY_FULL = auto()
+    NOT_INVITED = auto()
+    NOT_IN_LOBBY = auto()
+    OWN_LOBBY = auto()
+    NOT_HOST = auto()
+    TERMS_CHANGED = auto()
+    TOO_FEW = auto()
+    BOT_SEATED = auto()
+    NOT_YOUR_REMATCH = auto()
+    NOBODY_TO_REMATCH = auto()
+
+    # Tables
+    NO_GAME = auto()
+    THEY_HAVE_NO_GAME = auto()
+    GAME_OVER = auto()
+    BYSTANDER = auto()
+    OUT = auto()
+    NOT_YOUR_CHOICE = auto()
+    UNREADABLE = auto()
+
+    # Rules and records
+    UNKNOWN_RULES = auto()
+    UNKNOWN_HOUSE_RULES = auto()
+    BAD_NAME = auto()
+    PRESET_NAME = auto()
+    TOO_MANY_HOUSE_RULES = auto()
+    UNWORKABLE = auto()
+    SEASON_OVER = auto()
+    UNKNOWN_GAME = auto()
+    NO_HISTORY = auto()
+
+
+class Refusal(Exception):
+    """A request that changed nothing. `facts` fill in the reply, as plain text."""
+
+    def __init__(self, why: Why, **facts: object) -> None:
+        super().__init__(why.name)
+        self.why, self.facts = why, facts

@@ -1,0 +1,53 @@
+"""A finished game, played again by the engine from its rules, seed and log."""
+
+import asyncio
+from typing import NamedTuple
+
+from bot.engine.game import Game
+from bot.engine.replay import replay
+from bot.engine.view import GameView, view_of
+from bot.play.refusals import Refusal, Why
+from bot.play.request import Request
+from bot.store import games, members
+from bot.store.database import Sql
+from bot.store.games import PastGame
+
+_BATTLES_A_BREATH = 50
+
+
+class Replay(NamedTuple):
+    past: PastGame
+    held: tuple[tuple[int, ...], ...]
+    """Each seat's cards at the deal, and after each battle."""
+    wars: tuple[int, ...]
+    """The battles that had one."""
+    moment: GameView
+    """The game just after the battle asked for."""
+
+
+async def find_game(sql: Sql, request: Request, number: int | None) -> PastGame:
+    """The server's game of that number, or else the member's last."""
+    if number is not None:
+        if game := await games.load(sql, request.server, number):
+            return game
+        raise Refusal(Why.UNKNOWN_GAME, name=number)
+    member = await members.find(sql, request.server, request.person.user)
+    if last := member and await games.of_member(sql, member, 1):
+        return last[0]
+    raise Refusal(Why.NO_HISTORY)
+
+
+async def play_again(past: PastGame, battle: int) -> Replay:
+    seats = len(past.players)
+    game = Game.deal(past.variant.rules_for(seats), seats, past.seed, past.length)
+    held, wars, moment = [tuple(map(len, game.hands))], [], None
+    for _ in replay(game, past.log):
+        if game.last and game.battles == len(held):
+            held.append(tuple(map(len, game.hands)))
+            wars += [game.battles] if game.last.wars else []
+            moment = view_of(game) if game.battles == battle else moment
+            if game.battles % _BATTLES_A_BREATH == 0:
+                await asyncio.sleep(0)  # let tables play meanwhile
+    if moment is None or battle >= game.battles:
+        moment = view_of(game)  # with the outcome, which may have come after the last battle
+    return Replay(past, tuple(held), tuple(wars), moment)

@@ -1,0 +1,77 @@
+"""What a finished game counts for."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from bot.engine.choices import Act
+from bot.engine.outcome import Outcome
+from bot.play.clock import DAY
+from bot.store import boards, games, results
+from bot.store.boards import Period, Ranking
+from bot.store.database import Sql
+from bot.store.games import PastGame, Unranked
+from bot.store.members import Member
+from bot.store.results import Score
+from bot.store.tables import Result, Table
+
+RANKED_A_DAY = 5
+"""Between the same two members, so that trading surrenders gains little."""
+
+
+def counted_seats(table: Table) -> list[int]:
+    """All but those who surrendered before any card was shown."""
+    early = {c.seat for c in table.game.log if c.act is Act.SURRENDER and c.step == 0}
+    return [seat for seat in range(len(table.seats)) if seat not in early]
+
+
+async def why_unranked(
+    sql: Sql, players: Sequence[Member], now: float, *, all_pressed: bool = True
+) -> Unranked | None:
+    if any(player.is_bot for player in players):
+        return Unranked.BOT
+    if not all_pressed:
+        return Unranked.NEVER_PRESSED
+    for pair in combinations(players, 2):
+        if await results.shared_on(sql, int(now // DAY), *pair) >= RANKED_A_DAY:
+            return Unranked.DAILY_LIMIT
+    return None
+
+
+async def record(sql: Sql, table: Table, outcome: Outcome, season: int, now: float) -> Result:
+    """Call this once, in the transaction that ends the game."""
+    game, counted = table.game, counted_seats(table)
+    players = [seat.member for seat in table.seats]
+    all_pressed = all(table.seats[seat].pressed for seat in counted)
+    unranked = await why_unranked(sql, [players[n] for n in counted], now, all_pressed=all_pressed)
+    past = PastGame(
+        *(0, now, table.variant, game.length, game.seed, game.log),
+        *(players, outcome.places, game.battles, unranked),
+    )
+    number = await games.add(sql, past, table_id=table.id, server=table.server, season=season)
+    scores = [
+        Score(
+            member=players[seat].id,
+            game=number,
+            place=outcome.places[seat],
+            won=seat == outcome.winner,
+            wars_won=game.hands[seat].wars_won,
+            biggest_pot=game.hands[seat].biggest_pot,
+            ranked=unranked is None,
+            with_bot=unranked is Unranked.BOT,
+            variant=table.variant.name,
+            battles=game.battles,
+            day=int(now // DAY),
+        )
+        for seat in counted
+    ]
+    await results.add(sql, scores)
+    if unranked:
+        return Result(number, unranked, None)
+
+    board = Ranking(sql, table.server, Period.SEASON.span(season, now))
+    winner = None if outcome.winner is None else players[outcome.winner]
+    before = winner and await board.row_of(winner)
+    for score in scores:
+        await boards.add(sql, table.server, [period.span(season, now) for period in Period], score)
+    after = winner and await board.row_of(winner)
+    return Result(number, None, after and (before and before.rank, after.rank, after.wins))
