@@ -85,7 +85,7 @@ class Rules:
     steal: Steal = Steal.OFF
 
     def __post_init__(self) -> None:
-        if self.stealing and not (self.pickup is Pickup.WON_PILE and self.in_turn):
+        if self.stealing and not (self.has_won_piles and self.in_turn):
             raise UnworkableRules("steal=on needs pickup=won-pile and turns=in-turn.")
 
     @property
@@ -95,6 +95,10 @@ class Rules:
     @property
     def in_turn(self) -> bool:
         return self.turns is Turns.IN_TURN
+
+    @property
+    def has_won_piles(self) -> bool:
+        return self.pickup is Pickup.WON_PILE
 
     @property
     def can_loop(self) -> bool:

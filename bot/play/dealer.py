@@ -82,13 +82,13 @@ class Dealer:
                 await self._commit(table, before, after)
             return Played(table_view(table), seat, after != before, reply)
 
-    async def look(self, request: Request, table_id: int | None = None) -> tuple[TableView, int]:
-        """The table and seat where the member is still playing."""
+    async def look(self, request: Request, table_id: int | None = None) -> TableView:
+        """The table where the member is still playing."""
         async with self._keeper.hold(await self._find(request, table_id)) as table:
-            seat = _seat_of(request, table)
+            _seat_of(request, table)
             if table.over:
                 raise Refusal(Why.GAME_OVER)
-            return table_view(table), seat
+            return table_view(table)
 
     async def close(self, request: Request, player: Person) -> TableView:
         """End a player's game with no result."""

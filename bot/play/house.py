@@ -13,6 +13,7 @@ from bot.store.servers import Settings
 
 MAX_HOUSE_RULES = 25
 MAX_NAME = 32
+MAX_IDLE = 60
 DAYS_KEPT = 30
 """After the bot is removed from a server."""
 
@@ -49,6 +50,8 @@ class House:
         return settings, await find_variant(self._db.live, server, settings.rules)
 
     async def change_settings(self, server: int, **changes: Any) -> None:
+        if changes.get("idle", MAX_IDLE) not in range(1, MAX_IDLE + 1):
+            raise Refusal(Why.BAD_IDLE)
         async with self._db.transaction() as sql:
             if "rules" in changes:
                 changes["rules"] = (await find_variant(sql, server, changes["rules"])).name

@@ -59,11 +59,11 @@ async def forget(db: Database, dealer: Dealer, user: int) -> Departure:
         for server, member in records.items():
             departure.lobbies.extend(await seating.withdraw(sql, server, member))
         await members.forget(sql, user)
-    await _wipe_log(db)
     return departure
 
 
-async def _wipe_log(db: Database) -> None:
+async def wipe_log(db: Database) -> None:
+    """Finish forgetting. This can take a while, so answer the member meanwhile."""
     for pause in (0, 1, 5):
         await asyncio.sleep(pause)
         if await db.empty_log():

@@ -49,6 +49,7 @@ class Why(Enum):
     PRESET_NAME = auto()
     TOO_MANY_HOUSE_RULES = auto()
     UNWORKABLE = auto()
+    BAD_IDLE = auto()
     SEASON_OVER = auto()
     UNKNOWN_GAME = auto()
     NO_HISTORY = auto()

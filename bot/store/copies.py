@@ -8,12 +8,12 @@ class Copy(NamedTuple):
 
     message: int
     token_at: float
-    token: str = ""
-    """That of the newest interaction which can edit the message; empty once it has failed."""
+    token: str
+    """That of the newest interaction which can edit the message, if any can."""
+    permissions: int
+    """The bot's in that channel, as last reported."""
     original: bool = True
     """Whether the message is the token's response, rather than a follow-up."""
-    permissions: int = 0
-    """The bot's in that channel, as last reported."""
     picture: str = ""
     """The name of the attached file, where that is known."""
 

@@ -12,7 +12,7 @@ import aiosqlite
 import filelock
 import orjson
 
-from bot.store.files import DatabaseInUse, explained, migrate, read_only
+from bot.store.files import UnusableDatabase, check_writable, explained, migrate, read_only
 
 T = TypeVar("T")
 
@@ -137,15 +137,12 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
             return Sql(await stack.enter_async_context(opening))
 
         with explained(path):
+            check_writable(path)  # SQLite opens a read-only file without complaint
             path.parent.mkdir(parents=True, exist_ok=True)
             stack.callback(_claim(path).release)
             migrate(path)
             writer = await connect(path.as_uri())
             await writer.connection.executescript(_WRITER)
-            # SQLite opens a read-only file without complaint, so prove that writing works.
-            await writer.connection.executescript(
-                "BEGIN IMMEDIATE; DELETE FROM servers WHERE false; COMMIT;"
-            )
             live, records = await connect(read_only(path)), await connect(read_only(path))
         yield Database(writer, live, records)
 
@@ -155,7 +152,7 @@ def _claim(path: Path) -> filelock.BaseFileLock:
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
-        raise DatabaseInUse(
+        raise UnusableDatabase(
             f"Another Warbot is already running on {path}. Two would answer every press twice:"
             " stop that one first, or give this one its own WARBOT_DATABASE and token."
         ) from None

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.resources import files
@@ -17,10 +18,6 @@ MIGRATIONS = tuple(
 
 class UnusableDatabase(Exception):
     """Says what is wrong with the file, and how to mend it."""
-
-
-class DatabaseInUse(UnusableDatabase):
-    pass
 
 
 def read_only(path: Path) -> str:
@@ -72,6 +69,15 @@ def version_of(path: Path, known: int = len(MIGRATIONS)) -> int:
             f" {known}) and was left untouched. Upgrade Warbot, or restore an older backup."
         )
     return int(version)
+
+
+def check_writable(path: Path) -> None:
+    """Find out without opening the database, which a running bot may hold."""
+    folder = next(parent for parent in path.parents if parent.exists())
+    with explained(path):
+        tempfile.TemporaryFile(dir=folder).close()
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError("the file is read-only")
 
 
 def migrate(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:

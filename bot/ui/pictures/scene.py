@@ -7,6 +7,7 @@ from bot.engine.cards import Card
 
 SEAT_MARKS = ("🔵", "🔺", "🟩", "⭐")
 """One shape and one colour a seat, the same in the text as in the picture."""
+SEAT_NAMES = ("Blue circle", "Red triangle", "Green square", "Gold star")
 
 
 class Mark(Enum):

@@ -1,0 +1,67 @@
+"""`warbot check`: try all that `warbot run` needs, and change nothing."""
+
+import asyncio
+import tempfile
+from collections.abc import Awaitable
+from pathlib import Path
+
+from bot.cli.client import Warbot
+from bot.cli.config import Config
+from bot.cli.connection import explained_failures, invite_link, log_in
+from bot.cli.fault import Fault
+from bot.cli.logs import start_logging
+from bot.cli.registration import is_current
+from bot.delivery.reach import now
+from bot.play.club import Club
+from bot.store.database import open_database
+from bot.store.files import UnusableDatabase, check_writable, version_of
+
+
+class _Inspector(Warbot):
+    async def register_commands(self) -> None:
+        """Leave Discord's list as it is."""
+
+
+def check(config: Config) -> int:
+    start_logging(config.token)
+    for warning in config.warnings:
+        print(f"FAULT  Settings: {warning}")
+    if not config.warnings:
+        print("ok     Settings")
+    passed = asyncio.run(_check_all(config)) and not config.warnings
+    print("All is well: start the bot with `warbot run`." if passed else "Mend each FAULT above.")
+    return 0 if passed else 1
+
+
+async def _check_all(config: Config) -> bool:
+    database = await _report("Database", _database(config.database))
+    return await _report("Discord", _discord(config)) and database
+
+
+async def _report(subject: str, test: Awaitable[str]) -> bool:
+    try:
+        print(f"ok     {subject}: {await test}")
+    except (Fault, UnusableDatabase) as fault:
+        print(f"FAULT  {subject}: {fault}")
+        return False
+    return True
+
+
+async def _database(path: Path) -> str:
+    version = version_of(path)
+    check_writable(path)
+    return f"{path} is sound" if version else f"{path} does not exist yet, and will be created"
+
+
+async def _discord(config: Config) -> str:
+    config.check_token()
+    with tempfile.TemporaryDirectory() as folder, explained_failures():
+        async with open_database(Path(folder, "check.db")) as db, _Inspector(Club(db, now)) as bot:
+            await log_in(bot, config)
+            commands = (
+                "The commands are registered."
+                if await is_current(bot.tree)
+                else "The commands are not registered yet, or have changed: `warbot run` does it."
+            )
+            found = (f"the token belongs to {bot.user}", commands, f"Invite: {invite_link(bot)}")
+            return "\n       ".join(found)

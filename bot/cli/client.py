@@ -1,0 +1,85 @@
+"""The wiring: one Discord client, its cogs and its timers."""
+
+import asyncio
+import logging
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cli.registration import is_current
+from bot.delivery.courier import Courier
+from bot.delivery.timers import Timers
+from bot.play.club import Club
+from bot.store.database import NotSaved
+from cogs.desk import Desk
+from cogs.gameplay import GameplayCog
+from cogs.leaderboard import LeaderboardCog
+from cogs.lobby import LobbyCog
+from cogs.router import Router
+from cogs.rules import RulesCog
+from cogs.settings import SettingsCog
+
+log = logging.getLogger(__name__)
+
+COGS = (LobbyCog, GameplayCog, RulesCog, LeaderboardCog, SettingsCog)
+_DRAIN_SECONDS = 9  # Docker kills a container ten seconds after asking it to stop
+
+
+class Warbot(commands.AutoShardedBot):
+    def __init__(self, club: Club) -> None:
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            guild_ready_timeout=0.5,
+        )
+        courier = Courier(self, club)
+        self.club, self.desk, self.timers = club, Desk(club, courier), Timers(club, courier)
+        self._cogs = [cog(self.desk) for cog in COGS]
+        self.router = Router(self.desk, self._cogs)
+        self.tree.error(self.desk.fail)
+
+    async def setup_hook(self) -> None:
+        for cog in self._cogs:
+            await self.add_cog(cog)
+        await self.register_commands()
+
+    async def register_commands(self) -> None:
+        if not await is_current(self.tree):
+            await self.tree.sync()
+            log.info("Registered %d commands with Discord", len(self.tree.get_commands()))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await self.router.dispatch(interaction)
+
+    async def on_ready(self) -> None:
+        self.club.clock.up_since = self.club.clock.now()
+        if not (self.timers.loop.is_running() or self.desk.closing):
+            self.timers.loop.start()
+        try:
+            await self.club.house.take_roll({guild.id for guild in self.guilds})
+        except NotSaved as error:
+            log.warning("Could not note which servers have the bot: %s", error)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.timers.offline.add(shard)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self.timers.offline.discard(shard)
+
+    on_shard_resumed = on_shard_connect
+
+    async def close(self) -> None:
+        """Finish the moves under way first, since closing would cut off their replies."""
+        self.desk.closing = True
+        self.timers.loop.cancel()
+        if under_way := self.desk.under_way | self.timers.under_way:
+            await asyncio.wait(under_way, timeout=_DRAIN_SECONDS)
+        await super().close()

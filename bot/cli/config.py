@@ -1,0 +1,100 @@
+"""The host's settings, from the environment and from `.env`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+from bot.cli.envfile import read_env_file
+from bot.cli.fault import Fault
+
+KEYS = ("DISCORD_TOKEN", "WARBOT_DATABASE", "DISCORD_API_URL", "DISCORD_GATEWAY_URL")
+DEFAULT_DATABASE = "data/war.db"
+GET_A_TOKEN = (
+    "Open https://discord.com/developers/applications, pick or create your application, and on"
+    " its Bot page press Reset Token. Put it in a file named .env, as DISCORD_TOKEN=<the token>."
+)
+
+_WRAPPING = "\"'“”‘’` \t\u00a0\u200b"
+_PLACEHOLDER = re.compile(r"<.*>|\.+|x+|token|[^.]*(your|paste|here|change.?me|replace)[^.]*", re.I)
+_NOT_TOKENS = {
+    r"\d{17,20}": "the application's ID",
+    r"[0-9a-f]{64}": "the application's public key",
+    r"[\w-]{32}": "a client secret, from the OAuth2 page",
+}
+
+
+@dataclass(frozen=True)
+class Config:
+    token: str = field(repr=False)
+    database: Path
+    api_url: str
+    gateway_url: str
+    warnings: tuple[str, ...]
+
+    @property
+    def has_token(self) -> bool:
+        is_secret = re.fullmatch(r"(?=.*\d)[\w-]{32}", self.token)  # it may spell a word by chance
+        return bool(self.token) and bool(is_secret or not _PLACEHOLDER.fullmatch(self.token))
+
+    def check_token(self) -> None:
+        """Catch what can be seen without asking Discord. No message repeats the value."""
+        if not self.has_token:
+            state = "is still a placeholder" if self.token else "is not set"
+            raise Fault(f"DISCORD_TOKEN {state}. {GET_A_TOKEN}")
+        for shape, what in _NOT_TOKENS.items():
+            if re.fullmatch(shape, self.token):
+                raise Fault(f"DISCORD_TOKEN looks like {what}, not a bot token. {GET_A_TOKEN}")
+        if not re.fullmatch(r"[!-~]+", self.token):
+            raise Fault("DISCORD_TOKEN holds a space or an odd character. Copy and paste it again.")
+
+
+def load_config(environment: Mapping[str, str], folder: Path) -> Config:
+    """The environment wins over the file."""
+    env_file = folder / ".env"
+    saved, unreadable = read_env_file(env_file) if env_file.exists() else ({}, [])
+    values = {
+        key: environment.get(key, "").strip(_WRAPPING) or saved.get(key, "").strip(_WRAPPING)
+        for key in KEYS
+    }
+    warnings = (
+        *_misnamed_file(env_file),
+        *(f"Line {n} of {env_file} is not KEY=value, so it was skipped." for n in unreadable),
+        *_misspelt([*saved, *(key for key in environment if key.upper().startswith("WARBOT"))]),
+    )
+    return Config(
+        token=re.sub(r"(?i)^bot\s+", "", values["DISCORD_TOKEN"]).strip(_WRAPPING),
+        database=(
+            folder / Path(values["WARBOT_DATABASE"] or DEFAULT_DATABASE).expanduser()
+        ).resolve(),
+        api_url=_url(values, "DISCORD_API_URL", "http").rstrip("/"),
+        gateway_url=_url(values, "DISCORD_GATEWAY_URL", "ws"),
+        warnings=warnings,
+    )
+
+
+def _url(values: Mapping[str, str], key: str, scheme: str) -> str:
+    if values[key] and not re.fullmatch(rf"{scheme}s?://[^/\s]+\S*", values[key]):
+        raise Fault(
+            f"{key} must begin with {scheme}:// or {scheme}s://. Most hosts leave it unset."
+        )
+    return values[key]
+
+
+def _misnamed_file(env_file: Path) -> Iterator[str]:
+    for name in () if env_file.exists() else (".env.txt", "env.txt"):
+        if env_file.with_name(name).is_file():
+            yield f"There is a {name} in {env_file.parent}, but no .env. Rename it to .env."
+
+
+def _misspelt(keys: list[str]) -> Iterator[str]:
+    for key in dict.fromkeys(keys):
+        if key in KEYS or not re.fullmatch(r"[\w-]{1,40}", key):
+            continue
+        near = get_close_matches(key.upper(), KEYS, n=1, cutoff=0.75)
+        near = ["DISCORD_TOKEN"] if key.upper().endswith("TOKEN") else near
+        if near:
+            yield f"{key} is not a setting. Did you mean {near[0]}?"
+        elif key.upper().startswith("WARBOT"):
+            yield f"{key} is not a setting. The settings are {', '.join(KEYS)}."

@@ -1,0 +1,61 @@
+"""Reaching Discord, with a clear word on each way that it fails."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.cli.config import GET_A_TOKEN, Config
+from bot.cli.fault import Fault
+from bot.delivery.reach import WANTED
+
+_LOGIN_SECONDS = 30
+_BAD_TOKEN = 4004
+_REJECTED = f"Discord rejected DISCORD_TOKEN: it is incomplete, or has been reset. {GET_A_TOKEN}"
+
+
+@contextmanager
+def explained_failures() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise Fault(_REJECTED) from None
+    except discord.ConnectionClosed as error:
+        closed = f"Discord closed the connection for good, with code {error.code}. Start again."
+        raise Fault(_REJECTED if error.code == _BAD_TOKEN else closed) from None
+    except (discord.HTTPException, discord.GatewayNotFound) as error:
+        raise Fault(
+            f"Discord answered with an error: {str(error)[:200]}\nIf it goes on, see"
+            " https://discordstatus.com, and check DISCORD_API_URL if you have set it."
+        ) from None
+    except (OSError, aiohttp.ClientError) as error:
+        raise Fault(
+            f"Cannot reach Discord at {yarl.URL(Route.BASE).host}: {error or 'no answer'}\nCheck"
+            " the network connection and any firewall, and DISCORD_API_URL if you have set it."
+        ) from None
+
+
+async def log_in(client: discord.AutoShardedClient, config: Config) -> None:
+    # discord.py has no public setting for either address.
+    Route.BASE = config.api_url or Route.BASE
+    async with asyncio.timeout(_LOGIN_SECONDS):
+        await client.login(config.token)
+        if config.gateway_url:
+            # Left to ask for its own shard count, the client would take Discord's address too.
+            DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
+            client.shard_count, *_ = await client.http.get_bot_gateway()
+    if client.application and client.application.interactions_endpoint_url:
+        raise Fault(
+            "This application has an Interactions Endpoint URL, so Discord sends every command"
+            " there and none to this bot. Clear that field on its General Information page at"
+            " https://discord.com/developers/applications."
+        )
+
+
+def invite_link(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=WANTED)

@@ -1,0 +1,73 @@
+"""`warbot demo`: the real bot behind SimCord's preview page, with no token."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import discord
+import simcord
+
+from bot.cli.client import Warbot
+from bot.cli.fault import Fault
+from bot.cli.logs import start_logging
+from bot.cli.stopping import stop_signal, until
+from bot.delivery.reach import now
+from bot.play.club import Club, secret_seed
+from bot.store.database import open_database
+
+SAMPLES = ("Sample Ana", "Sample Ben", "Sample Cy", "Sample Dee")
+_WELCOME = (
+    "**This is a simulator, not Discord.** The bot is real, and the four members are samples.\n"
+    "Type `/challenge` below and pick an opponent. Pick me to play alone, or switch between the"
+    " members in the toolbar to play every side."
+)
+
+
+def demo(port: int) -> int:
+    start_logging()
+    try:
+        asyncio.run(_serve(port))
+    except (OSError, simcord.SetupError) as error:
+        raise Fault(f"The demo could not start: {error}. Try another --port.") from None
+    return 0
+
+
+async def _serve(port: int) -> None:
+    stop = stop_signal()
+    async with open_demo(port) as (env, preview):
+        print("This is a simulator, not Discord. Its members are samples, and nothing is kept.")
+        print(f"Open {preview.url}\nCtrl-C stops it.", flush=True)
+        await until(stop, keep_time(env, preview))
+
+
+@asynccontextmanager
+async def open_demo(
+    port: int = 0, new_seed: Callable[[], bytes] = secret_seed
+) -> AsyncIterator[tuple[simcord.Env, Any]]:
+    with tempfile.TemporaryDirectory(prefix="warbot-demo-") as folder:
+        async with open_database(Path(folder, "demo.db")) as db:
+            bot = Warbot(Club(db, now, new_seed))
+            async with simcord.run(bot, shard_count=1) as env:
+                server = env.create_guild("Simulator")
+                channel = server.create_text_channel("war-simulator")
+                may = discord.Permissions(manage_guild=True, manage_messages=True)
+                role = server.create_role("Managers", permissions=may)
+                members = [server.add_member(env.create_user(n), roles=[role]) for n in SAMPLES]
+                await env.settle()
+                await bot.get_partial_messageable(channel.id).send(_WELCOME)
+                async with env.preview(
+                    channel, viewers=members, layout="channel", port=port
+                ) as page:
+                    yield env, page
+
+
+async def keep_time(env: simcord.Env, preview: Any) -> None:
+    """The simulator's clock stands still unless it is moved."""
+    while True:
+        await asyncio.sleep(1)
+        with suppress(simcord.SetupError):  # a press is being handled, so skip a beat
+            await env.advance_time(1)
+            await preview.refresh()

@@ -1,0 +1,28 @@
+"""Logging that gives no token away."""
+
+import logging
+import re
+
+_TOKEN_IN_URL = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s'\"?]+")
+
+
+class Discreet(logging.Formatter):
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        # discord.py logs each failed reconnection with a traceback, though it just tries again.
+        if record.name == "discord.shard" and record.exc_info:
+            record.msg = f"{record.getMessage()} ({record.exc_info[1]!r})"
+            record.args = record.exc_info = None
+        text = _TOKEN_IN_URL.sub(r"\1<token>", super().format(record))
+        return text.replace(self._token, "<token>") if self._token else text
+
+
+def start_logging(token: str = "") -> None:
+    """Never below INFO: at DEBUG, the libraries log tokens and the seeds of live games."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(Discreet(token))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("bot").setLevel(logging.INFO)

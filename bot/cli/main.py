@@ -1,0 +1,91 @@
+"""The `warbot` command. Each subcommand imports what it needs, since discord.py is slow to load."""
+
+import argparse
+import io
+import os
+import sys
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from bot.cli import simulate
+from bot.cli.config import Config, load_config
+from bot.cli.fault import Fault
+from bot.store.files import UnusableDatabase, back_up
+
+
+def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may lack some characters
+    options = parser().parse_args(arguments)
+    try:
+        return int(options.command(options))
+    except (Fault, UnusableDatabase) as fault:
+        print(fault, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:  # before the bot had anything to finish
+        return 0 if options.command in (_run, _demo) else simulate.INTERRUPTED
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser(prog="warbot", description="War, the card game, for Discord.")
+    root.add_argument("--version", action="version", version=f"%(prog)s {version('warbot')}")
+    commands = root.add_subparsers(required=True, metavar="{run,demo,check,backup,simulate}")
+
+    run = commands.add_parser("run", help="connect to Discord and play")
+    run.add_argument("--or-demo", action="store_true", help="with no token, start the demo")
+    run.set_defaults(command=_run, port=0)
+
+    demo = commands.add_parser("demo", help="play in a simulator in your browser, with no token")
+    demo.add_argument("--port", type=int, default=0, help="on loopback (default: any free one)")
+    demo.set_defaults(command=_demo)
+
+    check = commands.add_parser("check", help="test the settings, database, token and commands")
+    check.set_defaults(command=_check)
+
+    backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
+    backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")
+    backup.set_defaults(command=_backup)
+
+    simulation = commands.add_parser("simulate", help="play many games, and sum them up")
+    simulate.add_arguments(simulation)
+    simulation.set_defaults(command=simulate.run)
+    return root
+
+
+def _config() -> Config:
+    config = load_config(os.environ, Path.cwd())
+    for warning in config.warnings:
+        print(warning, file=sys.stderr)
+    return config
+
+
+def _run(options: argparse.Namespace) -> int:
+    config = _config()
+    if options.or_demo and not config.has_token:
+        print("DISCORD_TOKEN is not set, so this is the demo. docs/hosting.md says how to get one.")
+        return _demo(options)
+    from bot.cli.run import run
+
+    return run(config)
+
+
+def _demo(options: argparse.Namespace) -> int:
+    if not find_spec("simcord"):
+        raise Fault('The demo needs an extra. In the project\'s folder: pip install ".[demo]"')
+    from bot.cli.demo import demo
+
+    return demo(options.port)
+
+
+def _check(_: argparse.Namespace) -> int:
+    from bot.cli.check import check
+
+    return check(load_config(os.environ, Path.cwd()))
+
+
+def _backup(options: argparse.Namespace) -> int:
+    database = _config().database
+    back_up(database, options.file)
+    print(f"Copied {database} to {options.file.resolve()}")
+    return 0

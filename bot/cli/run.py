@@ -1,0 +1,50 @@
+"""`warbot run`."""
+
+import asyncio
+
+from bot.cli.client import Warbot
+from bot.cli.config import Config
+from bot.cli.connection import explained_failures, invite_link, log_in
+from bot.cli.logs import start_logging
+from bot.cli.stopping import stop_signal, until
+from bot.delivery.reach import now
+from bot.play.club import Club
+from bot.store.database import open_database
+from bot.ui.text import counted
+
+
+def run(config: Config) -> int:
+    config.check_token()
+    start_logging(config.token)
+    asyncio.run(_serve(config))
+    print("Stopped. Every game is saved.")
+    return 0
+
+
+async def _serve(config: Config) -> None:
+    stop = stop_signal()
+    print(describe_database(config), flush=True)
+    # The database is outermost, so that it outlasts every handler and is always closed.
+    async with open_database(config.database) as db, Warbot(Club(db, now)) as bot:
+        with explained_failures():
+            await until(stop, _play(bot, config))
+
+
+def describe_database(config: Config) -> str:
+    if config.database.exists():
+        return f"Database: {config.database}"
+    return (
+        f"Creating a new database: {config.database}\n"
+        "If you had games before, stop, then start from their folder or set WARBOT_DATABASE."
+    )
+
+
+async def _play(bot: Warbot, config: Config) -> None:
+    async def say_ready() -> None:
+        servers = counted(len(bot.guilds), "server")
+        print(f"Ready as {bot.user}, in {servers}. Ctrl-C stops the bot.", flush=True)
+
+    await log_in(bot, config)
+    print(f"Invite the bot to a server: {invite_link(bot)}", flush=True)
+    bot.add_listener(say_ready, "on_ready")
+    await bot.connect()

@@ -1,0 +1,1 @@
+"""Gets the newest state onto Discord: replies, repairs, timers and their fall-backs."""

@@ -1,0 +1,102 @@
+"""Buttons and menus. A control's `custom_id` says all that a press needs, so none holds state."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, NamedTuple, TypeAlias
+
+from discord import ButtonStyle, ComponentType
+
+Control: TypeAlias = dict[str, Any]
+Row: TypeAlias = list[Control]
+
+PRIMARY, PLAIN = ButtonStyle.primary.value, ButtonStyle.secondary.value
+GOOD, GRAVE = ButtonStyle.success.value, ButtonStyle.danger.value
+MENU_SIZE = 25
+
+_PREFIX = "war"
+_BUTTON, _MENU = ComponentType.button.value, ComponentType.select.value
+
+
+class Action(StrEnum):
+    """Old messages carry these values and their arguments, so neither ever changes."""
+
+    ACCEPT = "accept"  # lobby, terms
+    LEAVE = "leave"  # lobby
+    ADD_BOT = "add-bot"  # lobby
+    START = "start"  # lobby
+    CANCEL = "cancel"  # lobby
+    LOBBY_RULES = "lobby-rules"  # lobby
+    SET_RULES = "set-rules"  # lobby, menu number, chosen name
+    SET_LENGTH = "set-length"  # lobby, chosen length
+    SWITCH = "switch"  # table to leave, lobby, terms
+    REMATCH = "rematch"  # game
+
+    FLIP = "flip"  # table
+    UNTIL_WAR = "until-war"  # table
+    AUTO = "auto"  # table
+    STEAL = "steal"  # table, step
+    PLAY = "play"  # table, step
+    TOP = "top"  # table, step, chosen rank
+    RESUME = "resume"  # table
+    ASK_SURRENDER = "ask-surrender"  # table
+    SURRENDER = "surrender"  # table
+
+    BOARD_PAGE = "board-page"  # caller, board, period, page
+    BOARD = "board"  # caller, period, chosen board
+    PERIOD = "period"  # caller, board, chosen period
+    HISTORY = "history"  # user, page
+    REPLAY = "replay"  # game, or the chosen game
+    REPLAY_STEP = "replay-step"  # game, battle, button number
+
+    ASK_NEW_SEASON = "ask-new-season"  # season
+    NEW_SEASON = "new-season"  # season
+    ASK_FORGET = "ask-forget"
+    FORGET = "forget"
+    NEVER_MIND = "never-mind"
+
+
+class Option(NamedTuple):
+    label: str
+    value: str
+    description: str | None = None
+
+
+def custom_id(action: Action, *arguments: object) -> str:
+    return ":".join((_PREFIX, action, *map(str, arguments)))
+
+
+def read_custom_id(text: str) -> tuple[Action, list[str]]:
+    prefix, action, *arguments = text.split(":")
+    if prefix != _PREFIX:
+        raise ValueError("not one of this bot's controls")
+    return Action(action), arguments
+
+
+def button(
+    label: str, action: Action, *arguments: object, style: int = PLAIN, enabled: bool = True
+) -> Control:
+    return {
+        "type": _BUTTON,
+        "style": style,
+        "label": label,
+        "custom_id": custom_id(action, *arguments),
+        "disabled": not enabled,
+    }
+
+
+def menu(
+    prompt: str,
+    options: Iterable[Option],
+    action: Action,
+    *arguments: object,
+    chosen: str | None = None,
+    enabled: bool = True,
+) -> Row:
+    """A menu fills a row."""
+    entries = [
+        {key: text for key, text in option._asdict().items() if text}
+        | {"default": option.value == chosen}
+        for option in options
+    ]
+    control = {"type": _MENU, "custom_id": custom_id(action, *arguments), "placeholder": prompt}
+    return [control | {"options": entries, "disabled": not enabled}]

@@ -1,0 +1,52 @@
+"""A message, drawn and ready to send."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import discord
+
+from bot.ui.controls import Row
+from bot.ui.text import paragraphs
+
+GREEN, RED, GOLD, GREY = 0x2E9E6B, 0xD62B3B, 0xF5B82E, 0x80848E
+
+
+class Upload(NamedTuple):
+    """Made only when it is sent, since a message may have it already."""
+
+    name: str
+    data: Callable[[], bytes]
+    alt: Callable[[], str]
+
+
+class Page(NamedTuple):
+    content: str | None = None
+    embeds: Sequence[discord.Embed] = ()
+    rows: Sequence[Row] = ()
+    uploads: Sequence[Upload] = ()
+    pings: Sequence[int] = ()
+    """The users whom a mention in `content` may notify."""
+
+    def without_uploads(self) -> "Page":
+        """The text tells all that a picture does. Any other file is missed, so say so."""
+        missed = any(not upload.name.endswith(".png") for upload in self.uploads)
+        note = "Discord would not take the file here. Try again in another server with this bot."
+        embeds = [embed.copy().set_image(url=None) for embed in self.embeds]
+        content = paragraphs(self.content, note if missed else None) or None
+        return self._replace(content=content, embeds=embeds, uploads=())
+
+
+def panel(
+    title: str,
+    text: str,
+    colour: int = GREEN,
+    *,
+    footer: str | None = None,
+    picture: Upload | None = None,
+) -> discord.Embed:
+    embed = discord.Embed(title=title, description=text, colour=colour)
+    if footer:
+        embed.set_footer(text=footer)
+    if picture:
+        embed.set_image(url=f"attachment://{picture.name}")
+    return embed

@@ -1,0 +1,44 @@
+"""`/privacy`."""
+
+from typing import Any
+
+import orjson
+
+from bot.play.house import DAYS_KEPT
+from bot.ui.controls import GRAVE, Action, button
+from bot.ui.page import Page, Upload, panel
+
+FORGET_QUESTION = Page(
+    "Delete your data in every server that this bot is in? You surrender any game that you are"
+    " playing, and your stats and places on the boards are no longer yours. This cannot be undone.",
+    rows=[
+        [
+            button("Cancel", Action.NEVER_MIND),
+            button("Yes, delete my data", Action.FORGET, style=GRAVE),
+        ]
+    ],
+)
+FORGOTTEN = Page(
+    "Your ID and name are deleted. Past games now show a random mark in your place."
+    " Messages already posted in Discord stay as they are."
+)
+_POLICY = (
+    "**Stored:** your Discord ID, your last known name in each server where you played or were"
+    " challenged, and your games there: rules, cards, choices, times and results.\n\n"
+    "**Why:** to run games and to show that server's boards, stats and replays. None of it is"
+    " shared, and the bot cannot read your messages.\n\n"
+    f"**How long:** until you delete it, or {DAYS_KEPT} days after the bot leaves that server."
+    " Deleting puts a random mark in place of your ID and name, so that your opponents' records"
+    " stay whole.\n\n"
+    "The attached file holds all that is stored about you."
+)
+
+
+def privacy_page(data: dict[str, Any]) -> Page:
+    file = Upload(
+        "warbot-data.json",
+        lambda: orjson.dumps(data, option=orjson.OPT_INDENT_2),
+        lambda: "Your data, as JSON",
+    )
+    delete = button("Delete my data", Action.ASK_FORGET, style=GRAVE)
+    return Page(None, [panel("Your data", _POLICY)], [[delete]], [file])

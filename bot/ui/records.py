@@ -1,0 +1,109 @@
+"""A member's stats and history."""
+
+from collections.abc import Sequence
+
+from bot.engine.variants import PRESETS
+from bot.play.records import History, Stats
+from bot.store.games import PastGame
+from bot.store.members import Member, Person
+from bot.store.results import Tally
+from bot.ui.controls import Action, Option, button, menu
+from bot.ui.page import Page, panel
+from bot.ui.text import bold, counted, dotted, escaped, lines, listed, ordinal, plain, when
+
+_RULES_LISTED = 8
+_NO_GAMES = "{} has not finished a game here yet. `/challenge` starts one."
+
+
+def stats_page(stats: Stats, caller: Person) -> Page:
+    name, tallies = bold(stats.name), stats.among_people
+    if not (tallies or stats.with_bot):
+        return Page(embeds=[panel("Stats", _NO_GAMES.format(name))])
+    embed = panel("Stats", lines(name, *_overview(stats)))
+    by_rules = sorted(tallies, key=lambda tally: tally.variant not in PRESETS)
+    sections = {
+        "By rules": lines(
+            *(f"{_title(each.variant)}: {_record([each])}" for each in by_rules[:_RULES_LISTED]),
+            f"Others: {_record(by_rules[_RULES_LISTED:])}" if by_rules[_RULES_LISTED:] else None,
+        ),
+        "Head to head": _head_to_head(stats, caller),
+        "Against the bot": _record(stats.with_bot) if stats.with_bot else None,
+    }
+    for heading, text in sections.items():
+        if text:
+            embed.add_field(name=heading, value=text, inline=False)
+    return Page(embeds=[embed])
+
+
+def _overview(stats: Stats) -> list[str]:
+    tallies = stats.among_people
+    if not tallies:
+        return ["No games against people yet."]
+    games, wins = sum(t.games for t in tallies), sum(t.wins for t in tallies)
+    return [
+        f"Games: {games:,} ({sum(t.ranked for t in tallies):,} ranked)",
+        f"Wins: {wins:,} ({wins / games:.0%})",
+        f"Streak: {stats.streak} now, {stats.best_streak} at best",
+        f"Wars won: {sum(t.wars_won for t in tallies):,}",
+        f"Biggest pot: {counted(max(t.biggest_pot for t in tallies), 'card')}",
+        f"Longest game: {counted(max(t.longest for t in tallies), 'battle')}",
+    ]
+
+
+def _record(tallies: Sequence[Tally]) -> str:
+    games, wins = sum(t.games for t in tallies), sum(t.wins for t in tallies)
+    draws = sum(t.draws for t in tallies)
+    return f"{wins:,} won, {games - wins - draws:,} lost" + (f", {draws:,} drawn" if draws else "")
+
+
+def _head_to_head(stats: Stats, caller: Person) -> str | None:
+    met = stats.against_caller
+    if met is None or not met.games:
+        return None
+    score = f"{escaped(stats.name)} {met.ahead:,} – {met.behind:,} {escaped(caller.name)}"
+    return f"{score}, in {counted(met.games, 'game')}"
+
+
+def _title(variant: str) -> str:
+    return PRESETS[variant].title if variant in PRESETS else escaped(variant)
+
+
+def history_page(history: History | None, name: str) -> Page:
+    if history is None:
+        return Page(embeds=[panel("History", _NO_GAMES.format(bold(name)))])
+    member, games, page, pages = history
+    text = lines(bold(member.name), *(_history_line(member, game) for game in games))
+    embed = panel("History", text, footer=f"Page {page + 1} of {pages}")
+    turn = Action.HISTORY, member.user
+    rows = [
+        [
+            button("Previous", *turn, max(page - 1, 0), enabled=page > 0),
+            button("Next", *turn, page + 1, enabled=page + 1 < pages),
+        ],
+        menu("Replay a game", [Option(game_label(g), str(g.id)) for g in games], Action.REPLAY),
+    ]
+    return Page(embeds=[embed], rows=rows)
+
+
+def game_label(game: PastGame) -> str:
+    """For a menu, which takes 100 characters."""
+    players = " v ".join(plain(player.name) for player in game.players)
+    label = dotted(f"Game {game.id}", players, plain(game.variant.title))
+    return label if len(label) <= 100 else f"{label[:99]}…"
+
+
+def _history_line(member: Member, game: PastGame) -> str:
+    place = game.places[[player.id for player in game.players].index(member.id)]
+    if place == 1:
+        fate = "Won" if game.places.count(1) == 1 else "Drew"
+    else:
+        fate = "Lost" if len(game.players) == 2 else f"Came {ordinal(place)}"
+    others = listed(escaped(player.name) for player in game.players if player.id != member.id)
+    return dotted(
+        f"**Game {game.id}**",
+        f"{fate} against {others}",
+        escaped(game.variant.title),
+        counted(game.battles, "battle"),
+        "unranked" if game.unranked else None,
+        when(game.ended_at),
+    )

@@ -1,0 +1,61 @@
+"""Small pieces of wording, and the escaping that keeps members' text text."""
+
+import string
+from collections.abc import Iterable
+
+_BIDI_CONTROLS = (0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_DROPPED = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *_BIDI_CONTROLS))
+# discord.py's own escaping misses links, mentions and timestamps, so escape every sign.
+_ESCAPED = {ord(sign): f"\\{sign}" for sign in string.punctuation}
+_ORDINALS = ("1st", "2nd", "3rd", "4th")
+
+
+def plain(text: str) -> str:
+    """For menus and footers, where Discord reads no markup."""
+    return text.translate(_DROPPED).strip()
+
+
+def escaped(text: str) -> str:
+    return plain(text).translate(_ESCAPED) or "(no name)"
+
+
+def bold(text: str) -> str:
+    return f"**{escaped(text)}**"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def dotted(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def paragraphs(*parts: str | None) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def ordinal(place: int) -> str:
+    return _ORDINALS[place - 1]
+
+
+def when(moment: float) -> str:
+    """Discord shows this as "in 5 minutes", and keeps it current."""
+    return f"<t:{int(moment)}:R>"
+
+
+def mention(user: int) -> str:
+    return f"<@{user}>"
+
+
+def link(label: str, server: int, channel: int, message: int) -> str:
+    return f"[{label}](https://discord.com/channels/{server}/{channel}/{message})"

@@ -1,0 +1,82 @@
+"""What the cogs share: reading an interaction, and marking a method as a control's handler."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, ClassVar, TypeVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.delivery.reach import reach_of
+from bot.play.house import variants
+from bot.play.refusals import Refusal, Why
+from bot.play.request import Request
+from bot.store.members import Person
+from bot.ui.controls import MENU_SIZE, Action
+from bot.ui.text import plain
+from cogs.desk import Desk
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+
+_PERMISSION_NAMES = {"manage_guild": "Manage Server", "manage_messages": "Manage Messages"}
+
+
+class WarCog(commands.Cog):
+    may_move: ClassVar[bool] = False
+    """If so, a request counts against its member's limit only once it has changed nothing."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.club, self.courier = desk, desk.club, desk.courier
+
+    async def interaction_check(self, interaction: discord.Interaction) -> bool:
+        return await self.desk.admit(interaction, may_move=self.may_move)
+
+    async def suggest_rules(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        known = await variants(self.club.db.live, server_of(interaction))
+        return suggestions(typed, {variant.name: variant.title for variant in known})
+
+
+def control(action: Action) -> Callable[[Handler], Handler]:
+    """The handler takes the control's arguments and then any chosen value, by their types."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.action = action  # type: ignore[attr-defined]
+        return handler
+
+    return mark
+
+
+def server_of(interaction: discord.Interaction) -> int:
+    return interaction.guild_id or 0
+
+
+def person_of(user: discord.abc.User) -> Person:
+    return Person(user.id, user.display_name, user.bot)
+
+
+def request_of(interaction: discord.Interaction) -> Request:
+    pressed = interaction.message
+    copy = reach_of(interaction, pressed.id) if pressed and not pressed.flags.ephemeral else None
+    place = server_of(interaction), interaction.channel_id or 0
+    return Request(interaction.id, *place, person_of(interaction.user), copy)
+
+
+def require(interaction: discord.Interaction, permission: str) -> None:
+    """A command's default permissions only hide it, and do nothing for its buttons."""
+    held = interaction.permissions
+    if not (held.administrator or getattr(held, permission)):
+        raise Refusal(Why.NEEDS_PERMISSION, name=_PERMISSION_NAMES[permission])
+
+
+def choices(labels: Mapping[Any, str]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=label, value=str(value)) for value, label in labels.items()]
+
+
+def suggestions(typed: str, labels: Mapping[str, str]) -> list[app_commands.Choice[str]]:
+    wanted = typed.strip().casefold()
+    matches = {
+        v: plain(label) for v, label in labels.items() if wanted in f"{v} {label}".casefold()
+    }
+    return choices(matches)[:MENU_SIZE]

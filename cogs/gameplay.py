@@ -1,0 +1,119 @@
+"""Moves at a table, by command or by button."""
+
+from functools import partial
+from typing import Literal
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.delivery import showings
+from bot.play import moves
+from bot.play.dealer import Move, Reply
+from bot.play.pace import give_order
+from bot.store.tables import Order
+from bot.ui import asides
+from bot.ui.controls import Action
+from cogs.base import WarCog, control, person_of, request_of, require
+
+_AUTO = partial(give_order, order=Order.AUTO)
+_UNTIL_WAR = partial(give_order, order=Order.UNTIL_WAR)
+
+
+class GameplayCog(WarCog, name="gameplay"):
+    may_move = True
+
+    @app_commands.command(description="Turn your top card")
+    async def flip(self, interaction: Interaction) -> None:
+        await self._play(interaction, moves.flip)
+
+    @app_commands.command(description="Have your cards flipped for you, or take your seat back")
+    @app_commands.describe(until="Up to the next war, or to the end of the game (the default)")
+    async def auto(self, interaction: Interaction, until: Literal["war", "end"] = "end") -> None:
+        await self._play(interaction, _UNTIL_WAR if until == "war" else _AUTO)
+
+    @app_commands.command(description="Bring your table to the bottom of the channel")
+    async def table(self, interaction: Interaction) -> None:
+        await self._play(interaction, moves.come_back, reply=Reply.POST)
+
+    @app_commands.command(description="Give up your game in this channel")
+    async def surrender(self, interaction: Interaction) -> None:
+        await self._ask_surrender(interaction, None)
+
+    @app_commands.command(description="Close a member's game in this channel, with no result")
+    @app_commands.describe(member="Any player at that table")
+    @app_commands.default_permissions(manage_messages=True)
+    async def endgame(self, interaction: Interaction, member: discord.User) -> None:
+        require(interaction, "manage_messages")
+        table = await self.club.dealer.close(request_of(interaction), person_of(member))
+        line = asides.ended_by_moderator(table)
+        await self.courier.aside(interaction, line, showings.of_table(table))
+
+    @control(Action.FLIP)
+    async def press_flip(self, interaction: Interaction, table: int) -> None:
+        await self._play(interaction, moves.flip, table)
+
+    @control(Action.UNTIL_WAR)
+    async def press_until_war(self, interaction: Interaction, table: int) -> None:
+        await self._play(interaction, _UNTIL_WAR, table)
+
+    @control(Action.AUTO)
+    async def press_auto(self, interaction: Interaction, table: int) -> None:
+        await self._play(interaction, _AUTO, table)
+
+    @control(Action.STEAL)
+    async def press_steal(self, interaction: Interaction, table: int, step: int) -> None:
+        await self._play(interaction, partial(moves.decide, step=step, steal=True), table)
+
+    @control(Action.PLAY)
+    async def press_play(self, interaction: Interaction, table: int, step: int) -> None:
+        await self._play(interaction, partial(moves.decide, step=step, steal=False), table)
+
+    @control(Action.TOP)
+    async def choose_top(self, interaction: Interaction, table: int, step: int, rank: int) -> None:
+        await self._play(interaction, partial(moves.choose_top, step=step, rank=rank), table)
+
+    @control(Action.RESUME)
+    async def resume(self, interaction: Interaction, table: int) -> None:
+        await self._play(interaction, moves.come_back, table, Reply.POST)
+
+    @control(Action.ASK_SURRENDER)
+    async def press_surrender(self, interaction: Interaction, table: int) -> None:
+        await self._ask_surrender(interaction, table)
+
+    @control(Action.SURRENDER)
+    async def confirm_surrender(self, interaction: Interaction, table: int) -> None:
+        await self._play(interaction, moves.surrender, table, Reply.PRIVATE)
+
+    async def _ask_surrender(self, interaction: Interaction, table_id: int | None) -> None:
+        if await self.desk.within_limit(interaction):
+            table = await self.club.dealer.look(request_of(interaction), table_id)
+            await self.courier.reply(interaction, asides.surrender_question(table))
+
+    async def _play(
+        self,
+        interaction: Interaction,
+        move: Move,
+        table_id: int | None = None,
+        reply: Reply | None = None,
+    ) -> None:
+        played = await self.club.dealer.play(request_of(interaction), move, table_id)
+        if not (played.changed or await self.desk.within_limit(interaction)):
+            return
+        showing = showings.of_table(played.table)
+        match reply or played.reply:
+            case Reply.IN_PLACE:
+                await self.courier.in_place(interaction, showing)
+            case Reply.POST:
+                await self.courier.post(interaction, showing)
+            case Reply.PRIVATE:
+                line = asides.after_move(played.table, played.seat)
+                await self.courier.aside(interaction, line, showing)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.club.keeper.clear_channel(channel.guild.id, channel.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self.club.keeper.clear_channel(event.guild_id, event.thread_id)

@@ -1,0 +1,115 @@
+"""Boards, stats, history and replays."""
+
+from contextlib import suppress
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.play import records, replays
+from bot.play.refusals import Refusal, Why
+from bot.store import games, servers
+from bot.store.boards import Board, Period
+from bot.ui.boards import BOARDS, PERIODS, board_page
+from bot.ui.controls import MENU_SIZE, Action
+from bot.ui.page import Page
+from bot.ui.records import game_label, history_page, stats_page
+from bot.ui.replay import replay_page
+from cogs.base import WarCog, choices, control, person_of, request_of, server_of, suggestions
+from cogs.router import number
+
+_GAMES_SEARCHED = 4 * MENU_SIZE
+
+
+class LeaderboardCog(WarCog, name="leaderboard"):
+    @app_commands.command(description="See who leads this server")
+    @app_commands.describe(
+        board="What to rank by (wins by default)", period="This season by default"
+    )
+    @app_commands.choices(board=choices(BOARDS), period=choices(PERIODS))
+    async def leaderboard(
+        self, interaction: Interaction, board: str = "wins", period: str = "season"
+    ) -> None:
+        page = await self._board(interaction, Board(board), Period(period), 0)
+        await self.courier.reply(interaction, page, private=False)
+
+    @app_commands.command(description="A member's record in this server")
+    @app_commands.describe(member="Whose record (yours by default)")
+    async def stats(self, interaction: Interaction, member: discord.User | None = None) -> None:
+        caller, person = person_of(interaction.user), person_of(member or interaction.user)
+        stats = await records.stats_of(self.club.db.records, server_of(interaction), person, caller)
+        await self.courier.reply(interaction, stats_page(stats, caller), private=False)
+
+    @app_commands.command(description="Page through a member's finished games")
+    @app_commands.describe(member="Whose games (yours by default)")
+    async def history(self, interaction: Interaction, member: discord.User | None = None) -> None:
+        person = person_of(member or interaction.user)
+        history = await records.history_of(
+            self.club.db.records, server_of(interaction), person.user
+        )
+        await self.courier.reply(interaction, history_page(history, person.name))
+
+    @app_commands.command(description="Step through a finished game")
+    @app_commands.describe(game="Its number (your last game by default)")
+    async def replay(self, interaction: Interaction, game: str | None = None) -> None:
+        page = await self._replay(interaction, None if game is None else _game_number(game), 1)
+        await self.courier.reply(interaction, page)
+
+    @replay.autocomplete("game")
+    async def suggest_games(
+        self, interaction: Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        recent = await games.latest(self.club.db.records, server_of(interaction), _GAMES_SEARCHED)
+        return suggestions(typed, {str(game.id): game_label(game) for game in recent})
+
+    @control(Action.BOARD_PAGE)
+    async def turn_board(
+        self, interaction: Interaction, caller: int, board: Board, period: Period, page: int
+    ) -> None:
+        """A bystander gets a private copy, so that nobody's board turns under their eyes."""
+        answer = self.courier.replace if interaction.user.id == caller else self.courier.reply
+        await answer(interaction, await self._board(interaction, board, period, page))
+
+    @control(Action.BOARD)
+    async def choose_board(
+        self, interaction: Interaction, caller: int, period: Period, board: Board
+    ) -> None:
+        await self.turn_board(interaction, caller, board, period, 0)
+
+    @control(Action.PERIOD)
+    async def choose_period(
+        self, interaction: Interaction, caller: int, board: Board, period: Period
+    ) -> None:
+        await self.turn_board(interaction, caller, board, period, 0)
+
+    @control(Action.HISTORY)
+    async def turn_history(self, interaction: Interaction, user: int, page: int) -> None:
+        history = await records.history_of(self.club.db.records, server_of(interaction), user, page)
+        await self.courier.replace(interaction, history_page(history, "That member"))
+
+    @control(Action.REPLAY)
+    async def open_replay(self, interaction: Interaction, game: int) -> None:
+        await self.courier.reply(interaction, await self._replay(interaction, game, 1))
+
+    @control(Action.REPLAY_STEP)
+    async def step(self, interaction: Interaction, game: int, battle: int, _button: int) -> None:
+        await self.courier.replace(interaction, await self._replay(interaction, game, battle))
+
+    async def _board(
+        self, interaction: Interaction, board: Board, period: Period, page: int
+    ) -> Page:
+        sql, request, now = self.club.db.records, request_of(interaction), self.club.clock.now()
+        standings = await records.standings(sql, request, board, period, page, now)
+        return board_page(standings, board, period, interaction.user.id)
+
+    async def _replay(self, interaction: Interaction, game: int | None, battle: int) -> Page:
+        sql = self.club.db.records
+        past = await replays.find_game(sql, request_of(interaction), game)
+        settings = await servers.settings_of(sql, server_of(interaction))
+        return replay_page(await replays.play_again(past, battle), pictures=settings.pictures)
+
+
+def _game_number(text: str) -> int:
+    """Takes "12", "#12", "Game 12", or a whole suggestion, which a phone can send as text."""
+    with suppress(ValueError, IndexError):
+        return number(text.casefold().strip().removeprefix("game").strip(" #").split()[0])
+    raise Refusal(Why.UNKNOWN_GAME, name=text)

@@ -1,0 +1,146 @@
+"""Challenges, and the buttons on a lobby."""
+
+import asyncio
+from collections.abc import Awaitable
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.delivery import showings
+from bot.engine.rules import Length
+from bot.play.matchmaker import Arranged
+from bot.store.lobbies import Lobby
+from bot.store.members import Person
+from bot.ui import asides
+from bot.ui.controls import Action
+from bot.ui.lobby import JOINED, asked_again
+from bot.ui.options import LENGTHS
+from bot.ui.table import opening_page
+from cogs.base import WarCog, choices, control, person_of, request_of
+
+
+class LobbyCog(WarCog, name="lobby"):
+    may_move = True
+
+    @app_commands.command(description="Start a game of War with friends, or with the bot")
+    @app_commands.describe(
+        opponent="Who to play. Leave it out for an open lobby that anyone can join",
+        opponent2="A third player",
+        opponent3="A fourth player",
+        rules="A preset, or one of this server's house rules",
+        length="How long to play",
+    )
+    @app_commands.choices(length=choices(LENGTHS))
+    @app_commands.autocomplete(rules=WarCog.suggest_rules)
+    async def challenge(
+        self,
+        interaction: Interaction,
+        opponent: discord.Member | None = None,
+        opponent2: discord.Member | None = None,
+        opponent3: discord.Member | None = None,
+        rules: str | None = None,
+        length: str | None = None,
+    ) -> None:
+        opponents = [person_of(each) for each in (opponent, opponent2, opponent3) if each]
+        request, chosen = request_of(interaction), Length(length) if length else None
+        arranged = await self.club.matchmaker.challenge(
+            request, opponents, _the_bot(interaction), rules, chosen
+        )
+        await self._show(interaction, arranged)
+
+    @control(Action.ACCEPT)
+    async def accept(self, interaction: Interaction, lobby: int, terms: int) -> None:
+        arranged = await self.club.matchmaker.accept(request_of(interaction), lobby, terms)
+        await self._show(interaction, arranged, on_lobby=True)
+
+    @control(Action.LEAVE)
+    async def leave(self, interaction: Interaction, lobby: int) -> None:
+        arranged = await self.club.matchmaker.leave(request_of(interaction), lobby)
+        await self._show(interaction, arranged, on_lobby=True)
+
+    @control(Action.ADD_BOT)
+    async def add_bot(self, interaction: Interaction, lobby: int) -> None:
+        request, bot = request_of(interaction), _the_bot(interaction)
+        arranged = await self.club.matchmaker.add_bot(request, lobby, bot)
+        await self._show(interaction, arranged, on_lobby=True)
+
+    @control(Action.START)
+    async def start(self, interaction: Interaction, lobby: int) -> None:
+        arranged = await self.club.matchmaker.start(request_of(interaction), lobby)
+        await self._show(interaction, arranged, on_lobby=True)
+
+    @control(Action.CANCEL)
+    async def cancel(self, interaction: Interaction, lobby: int) -> None:
+        arranged = await self.club.matchmaker.cancel(request_of(interaction), lobby)
+        await self._show(interaction, arranged, on_lobby=True)
+
+    @control(Action.SET_RULES)
+    async def set_rules(self, interaction: Interaction, lobby: int, _menu: int, name: str) -> None:
+        arranged = await self.club.matchmaker.set_terms(request_of(interaction), lobby, name, None)
+        await self._show(interaction, arranged, on_lobby=True)
+
+    @control(Action.SET_LENGTH)
+    async def set_length(self, interaction: Interaction, lobby: int, length: Length) -> None:
+        request = request_of(interaction)
+        arranged = await self.club.matchmaker.set_terms(request, lobby, None, length)
+        await self._show(interaction, arranged, on_lobby=True)
+
+    @control(Action.REMATCH)
+    async def rematch(self, interaction: Interaction, game: int) -> None:
+        arranged = await self.club.matchmaker.rematch(request_of(interaction), game)
+        await self._show(interaction, arranged)
+
+    @control(Action.SWITCH)
+    async def switch(self, interaction: Interaction, table: int, lobby: int, terms: int) -> None:
+        """Ask for the seat first, so that nobody gives up a game for a lobby that has closed."""
+        request = request_of(interaction)
+        arranged = await self.club.matchmaker.accept(request, lobby, terms)
+        if arranged.seated_at != table:
+            await self._show(interaction, arranged)
+            return
+        left = await self.club.dealer.unseat(table, interaction.user.id)
+        updates = [self.courier.update(showings.of_table(left))] if left else []
+        await _all(*updates, self._take_seat(interaction, lobby, terms))
+
+    async def _take_seat(self, interaction: Interaction, lobby: int, terms: int) -> None:
+        arranged = await self.club.matchmaker.accept(request_of(interaction), lobby, terms)
+        await self._show(interaction, arranged)
+
+    async def _show(
+        self, interaction: Interaction, arranged: Arranged, *, on_lobby: bool = False
+    ) -> None:
+        if arranged.changed or await self.desk.within_limit(interaction):
+            others = map(self._update, arranged.others)
+            await _all(self._answer(interaction, arranged, on_lobby), *others)
+
+    async def _answer(self, interaction: Interaction, arranged: Arranged, on_lobby: bool) -> None:
+        courier, lobby, table = self.courier, arranged.lobby, arranged.table
+        if arranged.seated_at:
+            await courier.reply(interaction, asides.already_seated(arranged.seated_at, lobby))
+        elif table:
+            opening = showings.of_table(table, opening_page(table, interaction.user.id))
+            await _all(courier.post(interaction, opening), self._update(lobby))
+        elif arranged.fresh:
+            await courier.post(
+                interaction, await showings.of_lobby(self.club, lobby, arranged.pings)
+            )
+        elif on_lobby:
+            await courier.in_place(interaction, await showings.of_lobby(self.club, lobby))
+            if arranged.pings:  # an edit notifies nobody
+                await courier.follow_up(interaction, asked_again(lobby, arranged.pings))
+        else:
+            await courier.aside(interaction, JOINED, await showings.of_lobby(self.club, lobby))
+
+    async def _update(self, lobby: Lobby) -> None:
+        await self.courier.update(await showings.of_lobby(self.club, lobby))
+
+
+async def _all(*deliveries: Awaitable[None]) -> None:
+    """Side by side, so that no message waits for another's trouble."""
+    await asyncio.gather(*deliveries)
+
+
+def _the_bot(interaction: Interaction) -> Person:
+    bot = interaction.guild.me if interaction.guild else interaction.client.user
+    assert bot is not None
+    return person_of(bot)

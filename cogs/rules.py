@@ -1,0 +1,103 @@
+"""The rule book, house rules and help."""
+
+from contextlib import suppress
+
+from discord import Interaction, Permissions, app_commands
+
+from bot.play.house import find_variant
+from bot.play.lobby_view import seats_in
+from bot.play.refusals import Refusal
+from bot.store import servers
+from bot.ui import rulebook
+from bot.ui.controls import Action
+from bot.ui.options import WORDS
+from bot.ui.text import plain
+from cogs.base import WarCog, choices, control, request_of, require, server_of, suggestions
+
+_OPTION_CHOICES = {
+    option: choices({value: words.label for value, words in values.items()})
+    for option, values in WORDS.items()
+}
+
+
+class RulesCog(WarCog, name="rules"):
+    houserules = app_commands.Group(
+        name="houserules",
+        description="This server's own rules",
+        default_permissions=Permissions(manage_guild=True),
+    )
+
+    @app_commands.command(description="What the bot does, and its commands")
+    async def help(self, interaction: Interaction) -> None:
+        await self.courier.reply(interaction, rulebook.HELP)
+
+    @app_commands.command(description="Learn how to play, with examples")
+    @app_commands.describe(rules="Which rules. By default your table's, else this server's")
+    @app_commands.autocomplete(rules=WarCog.suggest_rules)
+    async def rules(self, interaction: Interaction, rules: str | None = None) -> None:
+        if rules is None:
+            with suppress(Refusal):  # no table of theirs here
+                table = await self.club.dealer.look(request_of(interaction))
+                page = rulebook.rules_page(table.variant, table.game.length, len(table.seats))
+                await self.courier.reply(interaction, page)
+                return
+        sql, server = self.club.db.live, server_of(interaction)
+        variant = await find_variant(sql, server, rules)
+        length = (await servers.settings_of(sql, server)).length
+        await self.courier.reply(interaction, rulebook.rules_page(variant, length))
+
+    @control(Action.LOBBY_RULES)
+    async def lobby_rules(self, interaction: Interaction, lobby_id: int) -> None:
+        lobby = await self.club.matchmaker.look(request_of(interaction), lobby_id)
+        page = rulebook.rules_page(lobby.variant, lobby.length, seats_in(lobby))
+        await self.courier.reply(interaction, page)
+
+    @houserules.command(description="Save a named set of rules for this server")
+    @app_commands.describe(
+        name="What to call them. An existing name changes those rules",
+        base="The rules to start from (Classic by default)",
+        face_down="How many cards a war takes",
+        ace="Where the ace ranks",
+        jokers="Whether the deck has jokers",
+        pickup="Where won cards go",
+        short_war="What happens with too few cards for a war",
+        fighters="Who fights a war among three or four",
+        turns="Whether players flip together or in turn",
+        steal="Whether won piles can be stolen",
+    )
+    @app_commands.choices(**_OPTION_CHOICES)
+    @app_commands.autocomplete(base=WarCog.suggest_rules)
+    async def save(
+        self,
+        interaction: Interaction,
+        name: str,
+        base: str | None = None,
+        face_down: str | None = None,
+        ace: str | None = None,
+        jokers: str | None = None,
+        pickup: str | None = None,
+        short_war: str | None = None,
+        fighters: str | None = None,
+        turns: str | None = None,
+        steal: str | None = None,
+    ) -> None:
+        require(interaction, "manage_guild")
+        options = {option: value for option, value in interaction.namespace if option in WORDS}
+        server = server_of(interaction)
+        variant = await self.club.house.save_rules(server, plain(name), base, **options)
+        await self.courier.reply(interaction, rulebook.saved_page(variant))
+
+    @houserules.command(description="Delete one of this server's house rules")
+    @app_commands.describe(name="Which rules")
+    async def delete(self, interaction: Interaction, name: str) -> None:
+        require(interaction, "manage_guild")
+        variant, was_default = await self.club.house.delete_rules(server_of(interaction), name)
+        page = rulebook.deleted_page(variant, was_default=was_default)
+        await self.courier.reply(interaction, page)
+
+    @delete.autocomplete("name")
+    async def suggest_house_rules(
+        self, interaction: Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        saved = await servers.house_rules(self.club.db.live, server_of(interaction))
+        return suggestions(typed, {variant.name: variant.name for variant in saved})

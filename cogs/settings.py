@@ -1,0 +1,110 @@
+"""A server's settings and seasons, and each member's data."""
+
+import asyncio
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.delivery import reach, showings
+from bot.engine.rules import Length
+from bot.play import privacy
+from bot.play.house import MAX_IDLE
+from bot.store.servers import Feed
+from bot.ui import settings as pages
+from bot.ui.asides import NOTHING_CHANGED
+from bot.ui.boards import season_page
+from bot.ui.controls import Action
+from bot.ui.options import LENGTHS
+from bot.ui.privacy import FORGET_QUESTION, FORGOTTEN, privacy_page
+from cogs.base import WarCog, choices, control, require, server_of
+
+
+class SettingsCog(WarCog, name="settings"):
+    @app_commands.command(description="See or change this server's settings")
+    @app_commands.describe(
+        rules="The default rules",
+        length="The default length",
+        feed="How battles appear in the channel",
+        pictures="Whether tables show a picture of the cards",
+        idle="Minutes before Auto takes an absent player's seat",
+    )
+    @app_commands.choices(length=choices(LENGTHS), feed=choices(pages.FEEDS))
+    @app_commands.autocomplete(rules=WarCog.suggest_rules)
+    @app_commands.default_permissions(manage_guild=True)
+    async def settings(
+        self,
+        interaction: Interaction,
+        rules: str | None = None,
+        length: str | None = None,
+        feed: str | None = None,
+        pictures: bool | None = None,
+        idle: app_commands.Range[int, 1, MAX_IDLE] | None = None,
+    ) -> None:
+        require(interaction, "manage_guild")
+        house, server = self.club.house, server_of(interaction)
+        given = {
+            "rules": rules,
+            "length": length and Length(length),
+            "feed": feed and Feed(feed),
+            "pictures": pictures,
+            "idle": idle,
+        }
+        if changes := {name: value for name, value in given.items() if value is not None}:
+            await house.change_settings(server, **changes)
+        current, default = await house.settings(server)
+        page = pages.settings_page(
+            current, default, reach.lacking(interaction), saved=bool(changes)
+        )
+        await self.courier.reply(interaction, page)
+
+    @app_commands.command(description="Announce this season's winners and start the next")
+    @app_commands.default_permissions(manage_guild=True)
+    async def newseason(self, interaction: Interaction) -> None:
+        require(interaction, "manage_guild")
+        current, _ = await self.club.house.settings(server_of(interaction))
+        await self.courier.reply(interaction, pages.season_question(current.season))
+
+    @app_commands.command(description="See, download or delete what is stored about you")
+    async def privacy(self, interaction: Interaction) -> None:
+        data = await privacy.export(self.club.db.records, interaction.user.id)
+        await self.courier.reply(interaction, privacy_page(data))
+
+    @control(Action.ASK_NEW_SEASON)
+    async def ask_again(self, interaction: Interaction, season: int) -> None:
+        await self.courier.replace(interaction, pages.season_confirmation(season))
+
+    @control(Action.NEW_SEASON)
+    async def end_season(self, interaction: Interaction, season: int) -> None:
+        require(interaction, "manage_guild")
+        end = await self.club.house.end_season(server_of(interaction), season)
+        await self.courier.replace(interaction, pages.SEASON_STARTED)
+        await self.courier.follow_up(interaction, season_page(end))
+
+    @control(Action.ASK_FORGET)
+    async def ask_forget(self, interaction: Interaction) -> None:
+        await self.courier.replace(interaction, FORGET_QUESTION)
+
+    @control(Action.FORGET)
+    async def forget(self, interaction: Interaction) -> None:
+        club, courier = self.club, self.courier
+        left = await privacy.forget(club.db, club.dealer, interaction.user.id)
+        changed = [await showings.of_lobby(club, lobby) for lobby in left.lobbies]
+        changed += map(showings.of_table, left.tables)
+        await asyncio.gather(
+            courier.replace(interaction, FORGOTTEN),
+            *map(courier.update, changed),
+            privacy.wipe_log(club.db),
+        )
+
+    @control(Action.NEVER_MIND)
+    async def never_mind(self, interaction: Interaction) -> None:
+        await self.courier.replace(interaction, NOTHING_CHANGED)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.club.house.note_servers(present=set(), removed={guild.id})
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.club.house.note_servers(present={guild.id}, removed=set())
