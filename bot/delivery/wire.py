@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 
 import discord
 from cachetools import TTLCache
+from discord.http import handle_message_parameters
+from discord.webhook.async_ import async_context
 
 from bot.delivery.errors import CHANNEL_GONE, Undelivered, within
 from bot.delivery.payloads import already_on, files_of, picture_name, text_of
@@ -49,10 +51,10 @@ class Wire:
         return reach_of(interaction, pressed.id if pressed else 0)
 
     async def edit(self, channel: int, copy: Copy, page: Page) -> Copy:
-        name: Any = "@original" if copy.original else copy.message
-
         def by_token(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return self._webhook(copy).edit_message(name, **text, attachments=files)
+            if copy.original:
+                return _edit_original(self._webhook(copy), text, files)
+            return self._webhook(copy).edit_message(copy.message, **text, attachments=files)
 
         def by_channel(text: dict[str, Any], files: Any) -> Awaitable[Any]:
             message = self._client.get_partial_messageable(channel).get_partial_message(
@@ -144,6 +146,20 @@ class Wire:
         if files:
             self._no_uploads[channel] = True
         return result, ""
+
+
+async def _edit_original(webhook: discord.Webhook, text: dict[str, Any], files: Any) -> None:
+    """discord.py offers this only on an Interaction object, which a restart loses."""
+    quiet = discord.AllowedMentions.none()
+    with handle_message_parameters(**text | {"allowed_mentions": quiet}, attachments=files) as body:
+        await async_context.get().edit_original_interaction_response(
+            webhook.id,
+            webhook.token or "",
+            session=webhook.session,
+            payload=body.payload,
+            multipart=body.multipart,
+            files=body.files,
+        )
 
 
 def _alive(copy: Copy) -> bool:

@@ -8,7 +8,7 @@ from bot.engine.rules import Ace, Rules
 from bot.engine.view import GameView, HandView
 from bot.ui.cards import card_label, card_labels, rank_word
 from bot.ui.pictures.scene import SEAT_MARKS
-from bot.ui.text import counted, dotted, lines, listed, ordinal
+from bot.ui.text import counted, dotted, lines, listed, ordinal, quoted
 
 _WARS = (None, "War!", "Double war!", "Triple war!")
 
@@ -82,7 +82,7 @@ def _verdict(battle: Battle, game: GameView, names: Sequence[str]) -> str | None
         rank = rank_word(rank_of(dict(battle.compared)[tied[0]]))
         return (
             f"⚔️ {listed(names[seat] for seat in tied)} tie with {rank}s! The pot holds {pot}."
-            f" The next flip lays {war_demand(game.need)}."
+            f" This war takes {war_demand(game.need)}."
         )
     return f"The pot holds {pot}." if battle.lays else None
 
@@ -99,14 +99,14 @@ def seat_lines(
         rows.append(dotted(f"{SEAT_MARKS[seat]} {names[seat]}", card, _standing(hand, game), note))
         if details := dotted(_earlier(ups), _face_down(downs), _won_pile(hand, game)):
             rows.append(f"↳ {details}")
-    return lines(*rows)
+    return quoted(rows)
 
 
 def _standing(hand: HandView, game: GameView) -> str:
     place = ordinal(hand.place) if hand.place and len(game.hands) > 2 else None
     if hand.exit is None:
         return dotted(counted(hand.held, "card"), place)
-    return dotted("surrendered" if hand.exit.surrendered else "0 cards · out", place)
+    return dotted("surrendered" if hand.exit.surrendered else "out" if place else "0 cards", place)
 
 
 def _earlier(ups: list[Card]) -> str | None:

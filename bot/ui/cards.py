@@ -17,6 +17,7 @@ from bot.engine.cards import (
 )
 
 _RANK_WORDS = {JACK: "jack", QUEEN: "queen", KING: "king", ACE: "ace", JOKER: "joker"}
+_AS_TEXT = "\ufe0e"  # as emoji, the black suits vanish on a dark theme
 _SUIT_WORDS = ("spades", "hearts", "diamonds", "clubs")
 
 
@@ -26,7 +27,7 @@ def rank_word(rank: Rank) -> str:
 
 def card_label(card: Card) -> str:
     rank = rank_of(card)
-    return RANK_LABELS[rank] + ("" if rank == JOKER else SUITS[suit_of(card)])
+    return RANK_LABELS[rank] + ("" if rank == JOKER else SUITS[suit_of(card)] + _AS_TEXT)
 
 
 def card_labels(cards: Iterable[Card]) -> str:

@@ -13,7 +13,7 @@ from bot.ui.controls import GOOD, MENU_SIZE, PRIMARY, Action, Option, Row, butto
 from bot.ui.endings import UNRANKED
 from bot.ui.options import LENGTHS, LOOP_WARNING, in_a_sentence
 from bot.ui.page import GREY, Page, panel
-from bot.ui.text import bold, lines, listed, mention, paragraphs, plain, when
+from bot.ui.text import bold, lines, listed, mention, paragraphs, plain, quoted, when
 
 _SECONDS_A_BATTLE = 4  # by hand: every player's press, and a look at the cards
 _CLOSED = {
@@ -33,7 +33,7 @@ def lobby_page(view: LobbyView, pings: Sequence[Member] = ()) -> Page:
         return _closed(lobby)
     rules = lobby.variant.rules_for(seats_in(lobby))
     text = paragraphs(
-        lines(*(_guest_line(lobby, guest) for guest in lobby.guests)),
+        quoted(_guest_line(lobby, guest) for guest in lobby.guests),
         lines(
             f"{bold(lobby.variant.title)}. {in_a_sentence(rules)}",
             LOOP_WARNING if rules.can_loop else None,
@@ -76,8 +76,8 @@ def _invitation(lobby: Lobby) -> str | None:
     invited = [mention(guest.member.user) for guest in lobby.guests if not guest.accepted]
     if lobby.kind is Kind.OPEN or not invited:
         return None
-    what = "wants a rematch" if lobby.rematch_of else "challenges you to War"
-    return f"{' '.join(invited)} {bold(lobby.host.name)} {what}!"
+    what = "a rematch" if lobby.rematch_of else "War"
+    return f"{bold(lobby.host.name)} challenges {listed(invited)} to {what}!"
 
 
 def _guest_line(lobby: Lobby, guest: Guest) -> str:

@@ -73,7 +73,7 @@ def rules_page(variant: Variant, length: Length, seats: int | None = None) -> Pa
     crowd = None
     if seats is None and variant.crowd != variant.duel:
         crowd = f"With three or four: {words(variant.crowd, 'face_down').label.lower()}."
-    _add(embed, "A battle", _said(rules, "turns", "pickup"), _battle_example(rules))
+    _add(embed, "A battle", _battle_example(rules), _said(rules, "turns", "pickup"))
     _add(embed, "Card order, high to low", _card_order(rules), _said(rules, "ace", "jokers"))
     war = "A tie for the highest card is a war, and another tie is another war."
     _add(embed, "A war", f"{war} {_said(rules, 'face_down', 'fighters')}", crowd)

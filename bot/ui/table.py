@@ -72,7 +72,8 @@ def waiting_for(game: GameView, names: list[str]) -> str:
             f"❓ {names[offer.seat]} turned {card}, which can take {battles.loot(offer, names)}."
             " **Steal** them and turn another card, or **Play** this one?"
         )
-    due = listed(names[seat] for seat in game.due)
+    all_due = len(game.due) == sum(hand.exit is None for hand in game.hands) > 2
+    due = "everyone" if all_due else listed(names[seat] for seat in game.due)
     turn = ": it is their turn" if game.rules.in_turn else ""
     return f"⏳ Waiting for {due} to flip{turn}."
 
@@ -109,7 +110,9 @@ def _recap(recap: Recap, battle: Battle, names: list[str]) -> str:
     taken = listed(shares or ["nobody won any"])
     wars = counted(recap.wars, "war") if recap.wars else "no war"
     line = f"⏩ Battles {recap.first:,} to {recap.last:,}: {taken}, with {wars}."
-    return f"{line} The biggest:" if battle is recap.best_war else line
+    if battle is not recap.best_war:
+        return line
+    return f"{line} {'The biggest' if recap.wars > battle.wars else 'Here it is'}:"
 
 
 def _prospect(table: TableView, shown: Battle, names: list[str]) -> str:

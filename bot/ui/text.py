@@ -44,6 +44,11 @@ def paragraphs(*parts: str | None) -> str:
     return "\n\n".join(filter(None, parts))
 
 
+def quoted(rows: Iterable[str]) -> str:
+    """Set apart by a bar in the margin."""
+    return "\n".join(f"> {row}" for row in rows)
+
+
 def ordinal(place: int) -> str:
     return _ORDINALS[place - 1]
 

@@ -1,0 +1,136 @@
+"""One channel of a simulated server, with the real bot in it."""
+
+import simcord
+
+from bot.engine.cards import make_card, parse_piles, rank_of
+from bot.engine.game import Game
+from bot.store import tables
+
+
+def text_of(message):
+    """Every word outside the controls."""
+    parts = [message.content]
+    for embed in message.embeds:
+        parts += [embed.title, embed.description]
+        parts += [f"{field.name}\n{field.value}" for field in embed.fields]
+        parts.append(embed.footer.text)
+    return "\n".join(filter(None, parts))
+
+
+def controls_of(message):
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
+    return [control for row in rows for control in row["components"]]
+
+
+def labels_of(message, *, enabled=False):
+    buttons = [control for control in controls_of(message) if "label" in control]
+    return [each["label"] for each in buttons if not (enabled and each.get("disabled"))]
+
+
+def private(result):
+    """The text of a reply that only its member sees."""
+    assert result.ephemeral, text_of(result.response)
+    return text_of(result.response)
+
+
+class Room:
+    def __init__(self, env, channel, members):
+        self.env, self.channel, self.server = env, channel, channel.guild
+        self.ana, self.ben, self.cy, self.dee = self.members = members
+        bot_user = simcord.UserHandle(env, env.backend.bot_user)
+        self.bot = simcord.MemberActor(env, self.server, bot_user)
+
+    @property
+    def club(self):
+        return self.env.bot.club
+
+    @property
+    def posts(self):
+        return self.channel.history()
+
+    @property
+    def table(self):
+        return self.newest("Flip")
+
+    @property
+    def lobby(self):
+        return self.newest("Cancel")
+
+    @property
+    def title(self):
+        return self.table.embeds[0].title
+
+    @property
+    def text(self):
+        return text_of(self.table)
+
+    def newest(self, label):
+        return next(post for post in reversed(self.posts) if label in labels_of(post))
+
+    def now(self, message):
+        """The message as it is by now."""
+        return next(post for post in self.posts if post.id == message.id)
+
+    async def slash(self, member, command, **options):
+        return await member.slash(self.channel, command, **options)
+
+    async def press(self, member, label, message=None):
+        return await member.click(message or self.newest(label), label=label)
+
+    async def choose(self, member, message, value):
+        menus = (each for each in controls_of(message) if "options" in each)
+        menu = next(m for m in menus if value in [option["value"] for option in m["options"]])
+        return await member.select(message, [value], custom_id=menu["custom_id"])
+
+    async def challenge(self, host, *opponents, **options):
+        named = dict(zip(("opponent", "opponent2", "opponent3"), opponents, strict=False))
+        return await self.slash(host, "challenge", **named, **options)
+
+    async def start(self, *players, piles=None, **options):
+        """Seat these players, or Ana and Ben. With `piles`, the first seat leads."""
+        host, *guests = players or (self.ana, self.ben)
+        await self.challenge(host, *guests, **options)
+        for guest in guests:
+            if guest is not self.bot:
+                await self.press(guest, "Accept")
+        if piles:
+            await self.stack(host, piles)
+        return self.table
+
+    async def stack(self, member, text):
+        """Swap the member's game for one with these piles, each seat in a suit of its own."""
+        piles = [
+            [make_card(rank_of(card), seat) for card in pile]
+            for seat, pile in enumerate(parse_piles(text))
+        ]
+        async with self.club.keeper.hold(await self.table_id(member)) as table:
+            table.game = Game.from_piles(table.game.rules, piles, b"", table.game.length)
+            table.game.leader = 0
+            table.game.fighters.sort()
+            table.game.to_flip.sort()
+            await self.club.keeper.commit(table)
+
+    async def table_id(self, member):
+        return await tables.seated_at(self.club.db.live, self.server.id, self.channel.id, member.id)
+
+    async def game(self, member=None):
+        return (await tables.load(self.club.db.live, await self.table_id(member or self.ana))).game
+
+    async def flip(self, *members, times=1):
+        """Press Flip as each of these, or as Ana and Ben."""
+        for member in (members or (self.ana, self.ben)) * times:
+            result = await self.press(member, "Flip")
+        return result
+
+    async def surrender(self, member):
+        question = (await self.slash(member, "surrender")).response
+        return await self.press(member, "Surrender", question)
+
+    async def win(self, winner, loser):
+        """A ranked game by the shortest way."""
+        await self.start(winner, loser)
+        await self.flip(winner, loser)
+        await self.surrender(loser)
+
+    async def wait(self, seconds):
+        await self.env.advance_time(seconds)
