@@ -88,7 +88,7 @@ class SettingsCog(WarCog, name="settings"):
     @control(Action.FORGET)
     async def forget(self, interaction: Interaction) -> None:
         club, courier = self.club, self.courier
-        left = await privacy.forget(club.db, club.dealer, interaction.user.id)
+        left = await privacy.forget(club, interaction.user.id)
         changed = [await showings.of_lobby(club, lobby) for lobby in left.lobbies]
         changed += map(showings.of_table, left.tables)
         await asyncio.gather(

@@ -1,6 +1,7 @@
 """`warbot run`."""
 
 import asyncio
+import gc
 
 from bot.cli.client import Warbot
 from bot.cli.config import Config
@@ -16,9 +17,20 @@ from bot.ui.text import counted
 def run(config: Config) -> int:
     config.check_token()
     start_logging(config.token)
-    asyncio.run(_serve(config))
+    # At the default of 700, the collector keeps sifting presses that are still in flight.
+    gc.set_threshold(20_000)
+    with asyncio.Runner(loop_factory=_fastest_loop) as runner:
+        runner.run(_serve(config))
     print("Stopped. Every game is saved.")
     return 0
+
+
+def _fastest_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:  # not built for Windows
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()
 
 
 async def _serve(config: Config) -> None:

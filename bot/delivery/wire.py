@@ -150,8 +150,8 @@ class Wire:
 
 async def _edit_original(webhook: discord.Webhook, text: dict[str, Any], files: Any) -> None:
     """discord.py offers this only on an Interaction object, which a restart loses."""
-    quiet = discord.AllowedMentions.none()
-    with handle_message_parameters(**text | {"allowed_mentions": quiet}, attachments=files) as body:
+    text = {"allowed_mentions": discord.AllowedMentions.none(), **text}
+    with handle_message_parameters(**text, attachments=files) as body:
         await async_context.get().edit_original_interaction_response(
             webhook.id,
             webhook.token or "",

@@ -25,4 +25,4 @@ class Club:
         self.keeper = Keeper(db, self.clock)
         self.dealer = Dealer(db, self.clock, self.keeper)
         self.matchmaker = Matchmaker(db, self.clock, new_seed)
-        self.house = House(db, self.clock)
+        self.house = House(db, self.clock, self.keeper)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from bot.engine.rules import UnworkableRules
 from bot.engine.variants import CLASSIC, PRESETS, Variant, find_preset
 from bot.play.clock import DAY, Clock
+from bot.play.keeper import Keeper
 from bot.play.refusals import Refusal, Why
 from bot.store import servers, timers
 from bot.store.boards import Board, Period, Ranking, Row
@@ -42,8 +43,8 @@ def _named(name: str, among: list[Variant]) -> Variant | None:
 
 
 class House:
-    def __init__(self, db: Database, clock: Clock) -> None:
-        self._db, self._clock = db, clock
+    def __init__(self, db: Database, clock: Clock, keeper: Keeper) -> None:
+        self._db, self._clock, self._keeper = db, clock, keeper
 
     async def settings(self, server: int) -> tuple[Settings, Variant]:
         settings = await servers.settings_of(self._db.live, server)
@@ -59,6 +60,7 @@ class House:
             await servers.save_settings(sql, server, settings._replace(**changes))
             if "idle" in changes:
                 await timers.wake_tables(sql, server)
+        self._keeper.reread()
         self._clock.wake_by(0)
 
     async def save_rules(self, server: int, name: str, base: str | None, **options: str) -> Variant:

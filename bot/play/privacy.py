@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from bot.play import seating
 from bot.play.clock import DAY
-from bot.play.dealer import Dealer
+from bot.play.club import Club
 from bot.play.view import TableView
 from bot.store import lobbies, members, results, tables
 from bot.store.database import Database, Sql
@@ -46,19 +46,21 @@ def _export_score(score: Score) -> dict[str, Any]:
     return fields | {flag: bool(fields[flag]) for flag in ("won", "ranked", "with_bot")}
 
 
-async def forget(db: Database, dealer: Dealer, user: int) -> Departure:
+async def forget(club: Club, user: int) -> Departure:
+    db = club.db
     records = await members.everywhere(db.live, user)
     departure = Departure([], [])
     if not records:
         return departure
     for member in records.values():
         for table_id in await tables.of_member(db.live, member):
-            if table := await dealer.unseat(table_id, user):
+            if table := await club.dealer.unseat(table_id, user):
                 departure.tables.append(table)
     async with db.transaction() as sql:
         for server, member in records.items():
             departure.lobbies.extend(await seating.withdraw(sql, server, member))
         await members.forget(sql, user)
+    club.keeper.reread()
     return departure
 
 

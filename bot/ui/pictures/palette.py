@@ -8,6 +8,11 @@ from typing import TypeAlias
 
 from PIL import Image
 
+try:
+    from isal.isal_zlib import compress  # four times as fast as zlib, and packs tighter
+except ImportError:
+    from zlib import compress
+
 Colour: TypeAlias = tuple[int, int, int]
 
 WIDTH, HEIGHT = 480, 300
@@ -76,12 +81,11 @@ def quantise(image: Image.Image) -> Image.Image:
 def encode(canvas: Image.Image, felt: Felt = Felt.BATTLE) -> bytes:
     """Write a WIDTH × HEIGHT image of palette indexes as a PNG.
 
-    Unfiltered rows and run-length matching suit flat art, and take half as long as `Image.save`.
+    Flat art needs no row filter, and `Image.save` spends most of its time compressing.
     """
     # The extra column is outside the image, so it is zero: each row's "no filter" byte.
     rows = canvas.crop((-1, 0, WIDTH, HEIGHT)).tobytes()
-    packer = zlib.compressobj(level=1, strategy=zlib.Z_RLE)
-    return _header(felt) + _chunk(b"IDAT", packer.compress(rows) + packer.flush()) + _chunk(b"IEND")
+    return _header(felt) + _chunk(b"IDAT", compress(rows, 1)) + _chunk(b"IEND")
 
 
 @cache
