@@ -52,6 +52,8 @@ class Desk:
         return over <= 0
 
     async def fail(self, interaction: discord.Interaction, error: Exception) -> None:
+        if isinstance(error, app_commands.CheckFailure):  # `admit` has seen to it
+            return
         refusal = _as_refusal(error)
         if not interaction.response.is_done() and await self.within_limit(interaction):
             await self.courier.reply(interaction, refusal_page(refusal))
