@@ -134,7 +134,10 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
 
         async def connect(name: str) -> Sql:
             opening = aiosqlite.connect(name, uri=True, isolation_level=None, timeout=BUSY_SECONDS)
-            return Sql(await stack.enter_async_context(opening))
+            connection = await stack.enter_async_context(opening)
+            # Left to itself, sqlite3 raises at a damaged byte, and quotes the row's secrets.
+            connection.text_factory = lambda text: text.decode(errors="replace")
+            return Sql(connection)
 
         with explained(path):
             check_writable(path)  # SQLite opens a read-only file without complaint
