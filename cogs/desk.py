@@ -54,9 +54,19 @@ class Desk:
     async def fail(self, interaction: discord.Interaction, error: Exception) -> None:
         if isinstance(error, app_commands.CheckFailure):  # `admit` has seen to it
             return
-        refusal = _as_refusal(error)
+        refusal = Refusal(Why.UNKNOWN_CONTROL) if _off_the_list(interaction) else _as_refusal(error)
         if not interaction.response.is_done() and await self.within_limit(interaction):
             await self.courier.reply(interaction, refusal_page(refusal))
+
+
+def _off_the_list(interaction: discord.Interaction) -> bool:
+    """Whether an option is none of its choices, which discord.py does not check."""
+    if not isinstance(command := interaction.command, app_commands.Command):
+        return False
+    offered = {each.name: [choice.value for choice in each.choices] for each in command.parameters}
+    return any(
+        offered.get(key) and value not in offered[key] for key, value in interaction.namespace
+    )
 
 
 def _as_refusal(error: Exception) -> Refusal:
