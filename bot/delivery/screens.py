@@ -9,9 +9,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cachetools import FIFOCache
+
 from bot.store.copies import Copy, newest
 from bot.store.timers import Timed
 from bot.ui.page import Page
+
+_LOBBIES_KEPT = 256
 
 
 class Showing(NamedTuple):
@@ -42,14 +46,18 @@ class Screen:
 class Screens:
     def __init__(self) -> None:
         self._open: dict[tuple[Timed, int], Screen] = {}
+        self._lately: FIFOCache[tuple[Timed, int], Screen] = FIFOCache(_LOBBIES_KEPT)
+        """A lobby takes time to draw, so a state can arrive after a later one has been shown."""
 
     @contextmanager
     def open(self, showing: Showing) -> Iterator[Screen]:
         key = showing.kind, showing.id
-        screen = self._open.setdefault(key, Screen(showing, showing.copy))
-        screen.stale |= showing.version != screen.showing.version
+        screen = self._open.get(key) or self._lately.pop(key, None) or Screen(showing, None)
+        self._open[key] = screen
         if showing.version > screen.showing.version:
             screen.showing = showing
+            screen.stale |= screen.callers > 0
+        screen.stale |= showing.version < screen.showing.version
         screen.copy = newest(showing.copy, screen.copy)
         screen.callers += 1
         try:
@@ -58,3 +66,5 @@ class Screens:
             screen.callers -= 1
             if not screen.callers:
                 del self._open[key]
+                if showing.kind is Timed.LOBBY:
+                    self._lately[key] = Screen(screen.showing, screen.copy)
