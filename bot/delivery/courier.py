@@ -78,7 +78,7 @@ class Courier:
 
     async def _publish(self, interaction: discord.Interaction, page: Page) -> Copy:
         try:
-            return await self._wire.respond(interaction, page, private=False)
+            return await self._wire.publish(interaction, page)
         except Undelivered as error:
             if error.needs_new_message or error.forbidden:
                 await self.reply(interaction, CANNOT_SHOW)

@@ -12,6 +12,7 @@ T = TypeVar("T")
 CHANNEL_GONE = 10003
 _MESSAGE_GONE, _ARCHIVED, _LOCKED = 10008, 50083, 160005
 _NO_ACCESS, _NO_PERMISSION = 50001, 50013
+_ANSWERED = 40060
 _DEAD_TOKEN = {10015, 10062, 50027}
 _BAD_CONTENT = {40005, 50035, 50045, 400001, _NO_PERMISSION}
 
@@ -26,6 +27,11 @@ class Undelivered(Exception):
     @property
     def needs_new_message(self) -> bool:
         return self.code in (_MESSAGE_GONE, _ARCHIVED)
+
+    @property
+    def may_have_arrived(self) -> bool:
+        """Whether it may be only Discord's answer that was lost."""
+        return self.code in (0, _ANSWERED)
 
     @property
     def dead_token(self) -> bool:

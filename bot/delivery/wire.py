@@ -1,6 +1,8 @@
 """Single messages to Discord, each by the best route that is still open."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import discord
@@ -39,6 +41,18 @@ class Wire:
         response, picture = await self._answer(interaction, page, call)
         return reach_of(interaction, response.message_id or 0)._replace(picture=picture)
 
+    async def publish(self, interaction: discord.Interaction, page: Page) -> Copy:
+        """Answer in public. If in doubt, look for the message, lest it be posted twice."""
+        try:
+            return await self.respond(interaction, page, private=False)
+        except Undelivered as error:
+            if error.may_have_arrived:
+                with suppress(Undelivered):
+                    message = await within(_RESPONSE_SECONDS, interaction.original_response())
+                    self._closed.pop(interaction.token, None)
+                    return reach_of(interaction, message.id)
+            raise
+
     async def rewrite(self, interaction: discord.Interaction, page: Page) -> Copy:
         """Answer by editing the pressed message."""
 
@@ -60,7 +74,7 @@ class Wire:
             message = self._client.get_partial_messageable(channel).get_partial_message(
                 copy.message
             )
-            return message.edit(**text, attachments=files)
+            return self._as_the_bot(message.edit(**text, attachments=files))
 
         routes: dict[object, Call] = {copy.token: by_token} if _alive(copy) else {}
         if may_see(copy):
@@ -79,7 +93,8 @@ class Wire:
             return lambda text, files: self._webhook(copy).send(**text, files=files, wait=True)
 
         def by_channel(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return self._client.get_partial_messageable(channel).send(**text, files=files)
+            place = self._client.get_partial_messageable(channel)
+            return self._as_the_bot(place.send(**text, files=files))
 
         living = {copy.token: copy for copy in copies if _alive(copy)}
         latest = copies[0] if copies else Copy(0, 0, "", WANTED.value)
@@ -89,6 +104,14 @@ class Wire:
         route, message, picture = await self._first_open(channel, page, routes)
         used = living[route] if isinstance(route, str) else latest._replace(token="")
         return used._replace(message=message.id, original=False, picture=picture)
+
+    async def _as_the_bot(self, call: Awaitable[Any]) -> Any:
+        try:
+            return await call
+        except asyncio.CancelledError:
+            # In a global rate limit, discord.py holds all such calls until this one has slept.
+            self._client.http._global_over.set()
+            raise
 
     def _webhook(self, copy: Copy) -> discord.Webhook:
         application = self._client.application_id or 0
