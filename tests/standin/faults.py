@@ -1,11 +1,10 @@
 """Trouble on request.
 
 Each kind takes `times` (1 by default; None for ever), `after` (strike once the call has taken
-effect), and any of `route`, `method` and `channel` to choose calls. See `routes.ROUTES` for names.
+effect), and any of `route`, `channel` and `public` to choose calls. See `routes.ROUTES` for names.
 """
 
 import asyncio
-import contextlib
 import random
 import socket
 import struct
@@ -15,11 +14,11 @@ from .routes import ROUTES
 
 
 class Fault:
-    def __init__(self, strike, *, times=1, after=False, route=None, method=None, channel=None):
+    def __init__(self, strike, *, times=1, after=False, route=None, channel=None, public=None):
         if route not in {None, *(each.name for each in ROUTES)}:
             raise ValueError(f"no route is called {route!r}")
         self.strike, self.times, self.after = strike, times, after
-        self.wanted = {"route": route, "method": method, "channel": channel}
+        self.wanted = {"route": route, "channel": channel, "public": public}
         self.hits = 0
         self.lifted = asyncio.Event()
 
@@ -30,7 +29,9 @@ class Fault:
     def matches(self, call):
         if self.lifted.is_set() or self.hits == self.times:
             return False
-        return all(value in (None, getattr(call, key)) for key, value in self.wanted.items())
+        return all(
+            value is None or value == getattr(call, key) for key, value in self.wanted.items()
+        )
 
 
 class Reset(Exception):
@@ -43,9 +44,9 @@ class Faults:
         self._faults = []
         self.delay(0, 0)
 
-    def delay(self, before=0.2, after=0.2, *, seed=0):
+    def delay(self, before, after):
         """Hold each call for up to so many seconds on either side of its effect."""
-        self._most, self._random = (before, after), random.Random(seed)
+        self._most, self._random = (before, after), random.Random(0)
 
     def fail(self, code=0, *, status=None, **which):
         """Reply with an error: `fail(50013)`, `fail(status=503)`."""
@@ -55,10 +56,10 @@ class Faults:
 
         return self._add(strike, which)
 
-    def rate_limit(self, retry_after=0.1, **which):
+    def rate_limit(self, retry_after=0.1, *, everywhere=False, **which):
         async def strike(fault, request):
             error = ApiError(status=429)
-            error.body |= {"retry_after": retry_after, "global": False}
+            error.body |= {"retry_after": retry_after, "global": everywhere}
             raise error
 
         return self._add(strike, which)
@@ -74,13 +75,12 @@ class Faults:
 
         return self._add(strike, which)
 
-    def stall(self, seconds=None, **which):
-        """Hold a call for so long, or until the fault is lifted."""
+    def stall(self, **which):
+        """Hold a call until the fault is lifted."""
 
         async def strike(fault, request):
             self.stalled += 1
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(fault.lifted.wait(), seconds)
+            await fault.lifted.wait()
             self.stalled -= 1
 
         return self._add(strike, which)

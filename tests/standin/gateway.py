@@ -65,9 +65,10 @@ class Shard:
 class Gateway:
     def __init__(self, discord):
         self.discord = discord
-        self.heartbeat_interval = 41.25
         self.identifies = []
-        self.heartbeats = self.resumes = 0
+        self.reachable = asyncio.Event()
+        """Clear this to keep new connections waiting."""
+        self.reachable.set()
         self._shards = {}
         self._connections = set()
 
@@ -92,12 +93,13 @@ class Gateway:
             self._shards.clear()
 
     async def serve(self, request):
+        await self.reachable.wait()
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         connection = Connection(socket, request.transport)
         self._connections.add(connection)
         writer = asyncio.create_task(connection.write())
-        connection.send(HELLO, {"heartbeat_interval": self.heartbeat_interval * 1000})
+        connection.send(HELLO, {"heartbeat_interval": 41_250})
         try:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:
@@ -110,7 +112,6 @@ class Gateway:
     async def _receive(self, connection, frame):
         op, data = frame["op"], frame.get("d")
         if op == HEARTBEAT:
-            self.heartbeats += 1
             connection.send(HEARTBEAT_ACK)
         elif op in (IDENTIFY, RESUME) and data["token"] != self.discord.token:
             await connection.socket.close(code=BAD_TOKEN)
@@ -129,7 +130,7 @@ class Gateway:
         servers = [
             server
             for server in discord.servers.values()
-            if server.has_bot and self.shard_of(server.id) == identify.shard
+            if self.shard_of(server.id) == identify.shard
         ]
         ready = {
             "v": 10,
@@ -147,7 +148,6 @@ class Gateway:
     def _resume(self, connection, stream_id, seen):
         for shard in self._shards.values():
             if shard.id == stream_id and shard.sequence - seen <= REPLAY_LIMIT:
-                self.resumes += 1
                 shard.resume(connection, seen)
                 return
         connection.send(INVALID_SESSION, False)

@@ -5,27 +5,21 @@ import secrets
 import time
 from enum import IntEnum
 
-from .limits import UPLOAD_LIMIT, check_choices
-from .messages import Message
-from .protocol import EPHEMERAL, LOADING, ApiError, require, snowflake
+from .limits import UPLOAD_LIMIT
+from .protocol import ApiError, require, snowflake
 
-COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
+COMMAND, COMPONENT = 2, 3
 TOKEN_LIFE = 15 * 60
 
 
 class Kind(IntEnum):
+    """The responses that Warbot gives. It never defers."""
+
     MESSAGE = 4
-    THINKING = 5
-    SILENT = 6
     UPDATE = 7
-    SUGGESTIONS = 8
 
 
-ALLOWED = {
-    COMMAND: {Kind.MESSAGE, Kind.THINKING},
-    COMPONENT: {Kind.MESSAGE, Kind.THINKING, Kind.SILENT, Kind.UPDATE},
-    AUTOCOMPLETE: {Kind.SUGGESTIONS},
-}
+ALLOWED = {COMMAND: {Kind.MESSAGE}, COMPONENT: {Kind.MESSAGE, Kind.UPDATE}}
 
 
 class Interaction:
@@ -39,7 +33,7 @@ class Interaction:
         self.discord = discord = channel.discord
         self.id, self.token = snowflake(), secrets.token_urlsafe(120)
         self.member, self.channel, self.type, self.source = member, channel, type_, source
-        self.kind = self.message = self.shown = self.latency = self.choices = None
+        self.kind = self.message = self.shown = self.latency = None
         self.followups = []
         self.met_fault = False
         self.began = time.monotonic()
@@ -84,17 +78,18 @@ class Interaction:
             late = arrived - self.began > self.discord.deadline
             raise ApiError(10062, breach="a late response" if late else None)
         require(body["type"] in ALLOWED[self.type], f"a response of type {body['type']} here")
-        kind = Kind(body["type"])
-        self.message = self._apply(kind, body.get("data") or {}, files)
-        self.shown = self.message and self.message.newest
+        kind, data = Kind(body["type"]), body["data"]
+        if kind is Kind.MESSAGE:
+            self.message = self.channel.post(data, files, self)
+        else:
+            self.message = self.channel.edit(self.source, data, files)
+        self.shown = self.message.newest
         self.kind, self.latency = kind, time.monotonic() - self.began
         self._settle()
         return self._result()
 
     def follow_up(self, body, files):
         self._check_token()
-        if self.message.flags & LOADING:
-            return self.channel.edit(self.message, body, files)
         self.followups.append(self.channel.post(body, files, self))
         return self.followups[-1]
 
@@ -122,23 +117,6 @@ class Interaction:
             "interaction_metadata": metadata,
         }
 
-    def _apply(self, kind, data, files):
-        match kind:
-            case Kind.MESSAGE:
-                return self.channel.post(data, files, self)
-            case Kind.THINKING:
-                self.channel.must_exist()
-                message = Message(self.channel, data.get("flags", 0) & EPHEMERAL | LOADING, self)
-                self.channel.by_id[message.id] = message
-                return message
-            case Kind.SILENT:
-                return self.source
-            case Kind.UPDATE:
-                return self.channel.edit(self.source, data, files)
-        check_choices(data["choices"])
-        self.choices = {choice["name"]: choice["value"] for choice in data["choices"]}
-        return None
-
     def _check_token(self):
         if self.message is None:
             raise ApiError(10015, breach=None if self.met_fault else "an unacknowledged token")
@@ -151,13 +129,14 @@ class Interaction:
         self.discord.unanswered.discard(self)
 
     def _result(self):
-        summary, resource = {"id": str(self.id), "type": self.type}, {"type": self.kind}
-        if self.message:
-            summary["response_message_id"] = str(self.message.id)
-            summary["response_message_loading"] = self.kind is Kind.THINKING
-            summary["response_message_ephemeral"] = self.ephemeral
-        if self.kind in (Kind.MESSAGE, Kind.UPDATE):
-            resource["message"] = self.message.payload()
+        summary = {
+            "id": str(self.id),
+            "type": self.type,
+            "response_message_id": str(self.message.id),
+            "response_message_loading": False,
+            "response_message_ephemeral": self.ephemeral,
+        }
+        resource = {"type": self.kind, "message": self.message.payload()}
         return {"interaction": summary, "resource": resource}
 
     def _payload(self, data, source_payload):

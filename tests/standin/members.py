@@ -6,7 +6,7 @@ response, or don't, to act again before the bot has answered.
 
 from discord import Permissions
 
-from .interactions import AUTOCOMPLETE, COMMAND, COMPONENT, Interaction
+from .interactions import COMMAND, COMPONENT, Interaction
 from .limits import BUTTON
 from .protocol import snowflake
 
@@ -30,10 +30,6 @@ class Member:
 
     def __repr__(self):
         return self.name
-
-    @property
-    def mention(self):
-        return f"<@{self.id}>"
 
     @property
     def user(self):
@@ -60,26 +56,17 @@ class Member:
         """Run a command, such as "houserules save". Options go unchecked, so bad ones can too."""
         return Interaction(self, channel, COMMAND, command_data(channel, command, options))
 
-    def autocomplete(self, channel, command, /, **options):
-        """Ask for suggestions, with the cursor in the last option."""
-        data = command_data(channel, command, options, focused=list(options)[-1])
-        return Interaction(self, channel, AUTOCOMPLETE, data)
-
     def press(self, message, label):
-        """Press a button on a message, or on one of its `versions` as a lagging client would."""
+        """Press a button on a message, or on an older `Version` as a lagging client would."""
         button = message.button(label)
         if button.get("disabled"):
             raise LookupError(f"{label!r} is disabled on {message.text!r}")
         return self.press_id(message, button["custom_id"])
 
-    def press_id(self, message, custom_id, *, shown=True):
-        """Press any `custom_id`.
-
-        discord.py drops a press whose button is not on the message that comes with it, so
-        the event shows a missing one there, unless `shown` is false.
-        """
+    def press_id(self, message, custom_id):
+        """Press any `custom_id`. The event shows its button on the message, as Discord's would."""
         payload = message.payload()
-        if shown and all(each.get("custom_id") != custom_id for each in message.controls):
+        if all(each.get("custom_id") != custom_id for each in message.controls):
             button = {"type": BUTTON, "style": 2, "label": "?", "custom_id": custom_id}
             payload["components"] = [*message.rows[:4], {"type": 1, "components": [button]}]
         return self._use(message, payload, {"component_type": BUTTON, "custom_id": custom_id})
@@ -99,9 +86,9 @@ class Member:
         return Interaction(self, source.channel, COMPONENT, data, source, payload)
 
 
-def command_data(channel, command, values, focused=None):
+def command_data(channel, command, values):
     name, *path = command.split()
-    options = [option(key, value, key == focused) for key, value in values.items()]
+    options = [option(key, value) for key, value in values.items()]
     for word, kind in zip(reversed(path), (SUBCOMMAND, GROUP), strict=False):
         options = [{"name": word, "type": kind, "options": options}]
     registered = channel.discord.commands.get(name, {"id": "1"})
@@ -115,7 +102,7 @@ def command_data(channel, command, values, focused=None):
     return data
 
 
-def option(name, value, focused):
-    kind = {str: 3, int: 4, bool: 5, Member: 6, float: 10}[type(value)]
+def option(name, value):
+    kind = {str: 3, int: 4, bool: 5, Member: 6}[type(value)]
     value = str(value.id) if isinstance(value, Member) else value
-    return {"name": name, "type": kind, "value": value} | ({"focused": True} if focused else {})
+    return {"name": name, "type": kind, "value": value}

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from .limits import BUTTON, check_message
-from .protocol import EPHEMERAL, LOADING, require, snowflake, timestamp
+from .protocol import EPHEMERAL, ApiError, require, snowflake, timestamp
 
 
 class Attachment(NamedTuple):
@@ -13,7 +13,6 @@ class Attachment(NamedTuple):
     description: str | None
     size: int
     url: str
-    data: bytes | None
 
     def payload(self):
         return {
@@ -98,10 +97,8 @@ class Message:
 
     def __init__(self, channel, flags=0, interaction=None):
         self.id, self.channel, self.flags = snowflake(), channel, flags
-        self.versions = []
         self.newest = Version(self)
-        self.pinged = set()
-        self.deleted = False
+        self._ever_attached = set()
         self.constants = {
             "id": str(self.id),
             "channel_id": str(channel.id),
@@ -129,7 +126,6 @@ class Message:
 
     def delete(self):
         """No event follows: that takes an intent which the bot does not ask for."""
-        self.deleted = True
         self.channel.by_id.pop(self.id, None)
 
     def write(self, body, files):
@@ -143,26 +139,16 @@ class Message:
         check_pictures(embeds, attachments)
         edited_at = timestamp() if self.id in self.channel.by_id else None
         self.newest = Version(self, content, embeds, rows, attachments, edited_at)
-        self.flags &= ~LOADING
+        self._ever_attached.update(attachment.id for attachment in attachments)
         discord.uploads += len(files)
-        if discord.history:
-            self.versions.append(self.newest)
 
     def ping(self, allowed):
-        """Note whom the content notifies: members, and the text of any wider mention."""
-        if self.ephemeral:
-            return
-        parse, members = allowed.get("parse", ()), self.channel.server.members
-        listed = {int(each) for each in (*allowed.get("users", ()), *allowed.get("roles", ()))}
-        for user in map(int, re.findall(r"<@!?(\d+)>", self.content)):
-            if user in members and ("users" in parse or user in listed):
-                self.pinged.add(members[user])
-                members[user].pings += 1
-        for role in map(int, re.findall(r"<@&(\d+)>", self.content)):
-            if "roles" in parse or role in listed:
-                self.pinged.add(f"<@&{role}>")
-        if "everyone" in parse:
-            self.pinged.update(re.findall("@everyone|@here", self.content))
+        """Count a ping for each member whom the content notifies."""
+        anyone, listed = "users" in allowed.get("parse", ()), map(str, allowed.get("users", ()))
+        mentioned = set(re.findall(r"<@!?(\d+)>", self.content))
+        for user in mentioned if anyone else mentioned.intersection(listed):
+            if not self.ephemeral and (member := self.channel.server.members.get(int(user))):
+                member.pings += 1
 
     def _attachments(self, body, files):
         if "attachments" not in body:
@@ -171,7 +157,10 @@ class Message:
         attachments = []
         for entry in body["attachments"] or ():
             number = int(entry["id"])
-            require(number in files or number in old, f"attachment {number} is unknown")
+            if number not in files and number not in old:
+                # The bot cannot know that an edit has just taken the file away.
+                overtaken = number in self._ever_attached
+                raise ApiError(50035, breach=None if overtaken else "an unknown attachment")
             attachments.append(old.get(number) or self._upload(entry, *files[number]))
         return attachments
 
@@ -179,8 +168,7 @@ class Message:
         discord, number = self.channel.discord, snowflake()
         filename = entry.get("filename", filename)
         url = f"{discord.origin}/attachments/{self.channel.id}/{number}/{filename}?ex=0&is=0&hm=0&"
-        kept = data if discord.history else None
-        return Attachment(number, filename, entry.get("description"), len(data), url, kept)
+        return Attachment(number, filename, entry.get("description"), len(data), url)
 
 
 def image_url(embed):

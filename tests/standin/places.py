@@ -6,7 +6,7 @@ from .members import EVERYDAY, Member
 from .messages import Message
 from .protocol import EPHEMERAL, ApiError, snowflake, timestamp
 
-CHANNEL_TYPES = {"text": 0, "voice": 2, "thread": 11, "forum": 15}
+TEXT, THREAD = 0, 11
 
 
 class Server:
@@ -14,11 +14,10 @@ class Server:
         self.discord, self.name, self.id = discord, name, server_id
         self.channels = {}
         self.members = {discord.bot.id: discord.bot}
-        self.has_bot = True
 
-    def channel(self, name="general", *, kind="text", parent=None):
-        """Make a channel. One with a `parent` is a thread, or a forum's post."""
-        channel = Channel(self, name, "thread" if parent else kind, parent)
+    def channel(self, name="general", *, parent=None):
+        """Make a channel. One with a `parent` is a thread."""
+        channel = Channel(self, name, parent)
         self.channels[channel.id] = self.discord.channels[channel.id] = channel
         self.emit("THREAD_CREATE" if parent else "CHANNEL_CREATE", channel.payload())
         return channel
@@ -31,22 +30,8 @@ class Server:
         self.members[member.id] = member
         return member
 
-    def remove_bot(self, *, event=True):
-        if event:
-            self.emit("GUILD_DELETE", {"id": str(self.id)})
-        self.has_bot = False
-
-    def add_bot(self):
-        self.has_bot = True
-        self.emit("GUILD_CREATE", self.payload())
-
-    def outage(self):
-        """Go unavailable, which is no removal."""
-        self.emit("GUILD_DELETE", {"id": str(self.id), "unavailable": True})
-
     def emit(self, name, data):
-        if self.has_bot:
-            self.discord.gateway.emit(self.id, name, data)
+        self.discord.gateway.emit(self.id, name, data)
 
     def payload(self):
         everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(EVERYDAY.value)}
@@ -65,9 +50,9 @@ class Server:
 
 
 class Channel:
-    def __init__(self, server, name, kind, parent):
+    def __init__(self, server, name, parent):
         self.discord, self.server, self.id = server.discord, server, snowflake()
-        self.name, self.kind, self.parent = name, kind, parent
+        self.name, self.parent = name, parent
         self.permissions = Permissions(EVERYDAY.value)
         self.archived = self.deleted = False
         self.by_id = {}
@@ -85,9 +70,6 @@ class Channel:
         """Take permissions from the bot: `deny("view_channel")`."""
         self.permissions.update(**dict.fromkeys(permissions, False))
 
-    def allow(self, *permissions):
-        self.permissions.update(**dict.fromkeys(permissions, True))
-
     def delete(self, *, event=True):
         self.deleted = True
         del self.server.channels[self.id]
@@ -99,8 +81,7 @@ class Channel:
         flags = body.get("flags") or 0
         message = Message(self, flags if interaction else flags & ~EPHEMERAL, interaction)
         message.write(body, files)
-        by_default = ["users"] if interaction else ["users", "roles", "everyone"]
-        message.ping(body.get("allowed_mentions") or {"parse": by_default})
+        message.ping(body.get("allowed_mentions") or {"parse": ["users"]})
         self.by_id[message.id] = message
         self.archived = False
         return message
@@ -124,7 +105,7 @@ class Channel:
 
     def must_see(self):
         self.must_exist()
-        if not (self.server.has_bot and self.permissions.view_channel):
+        if not self.permissions.view_channel:
             raise ApiError(50001)
 
     def must_allow_post(self, body, files):
@@ -140,13 +121,11 @@ class Channel:
         payload = {
             "id": str(self.id),
             "guild_id": str(self.server.id),
-            "type": CHANNEL_TYPES[self.kind],
+            "type": THREAD if self.parent else TEXT,
             "name": self.name,
             "position": 0,
             "parent_id": self.parent and str(self.parent.id),
         }
-        if self.kind == "voice":
-            payload |= {"bitrate": 64000, "user_limit": 0}
         if self.parent:
             payload |= {"owner_id": "1", "message_count": 0, "member_count": 0}
             payload["thread_metadata"] = {

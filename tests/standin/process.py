@@ -53,6 +53,10 @@ class BotProcess:
         return self._process is not None and self._process.returncode is None
 
     @property
+    def pid(self):
+        return self._process.pid
+
+    @property
     def cpu_time(self):
         """Seconds of this run, in all its threads."""
         times = psutil.Process(self._process.pid).cpu_times()

@@ -6,12 +6,9 @@ from datetime import UTC, datetime
 
 EPOCH_MS = 1_420_070_400_000
 EPHEMERAL = 1 << 6
-LOADING = 1 << 7
 
 ERRORS = {
     10003: (404, "Unknown Channel"),
-    10004: (404, "Unknown Guild"),
-    10007: (404, "Unknown Member"),
     10008: (404, "Unknown Message"),
     10015: (404, "Unknown Webhook"),
     10062: (404, "Unknown interaction"),
@@ -23,6 +20,8 @@ ERRORS = {
     50027: (401, "Invalid Webhook Token"),
     50035: (400, "Invalid Form Body"),
     50083: (400, "Thread is archived"),
+    160005: (403, "Thread is locked"),
+    400001: (403, "Access to file uploads has been limited for this guild"),
 }
 
 _serial = itertools.count()

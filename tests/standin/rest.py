@@ -9,7 +9,7 @@ import orjson
 from aiohttp import web
 
 from .faults import Reset
-from .protocol import ApiError
+from .protocol import EPHEMERAL, ApiError
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +25,10 @@ class Call:
     status: int | None = None
     """None while the call is in flight, and after a reset."""
     code: int | None = None
+
+    @property
+    def public(self):
+        return not self.body.get("data", self.body).get("flags", 0) & EPHEMERAL
 
 
 async def serve(discord, route, request):

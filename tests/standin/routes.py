@@ -132,8 +132,6 @@ def target(call):
 
 
 @route("original", "GET", ORIGINAL)
-@route("followup", "GET", FOLLOWUP)
-@route("channel", "GET", MESSAGE)
 def get_message(discord, call):
     return target(call).payload()
 
@@ -144,13 +142,6 @@ def get_message(discord, call):
 def edit_message(discord, call):
     message = target(call)
     return message.channel.edit(message, call.body, call.files).payload()
-
-
-@route("original", "DELETE", ORIGINAL)
-@route("followup", "DELETE", FOLLOWUP)
-@route("channel", "DELETE", MESSAGE)
-def delete_message(discord, call):
-    target(call).delete()
 
 
 @route("channel", "POST", r"/channels/{channel:\d+}/messages")
@@ -165,24 +156,10 @@ def post_message(discord, call):
     return channel.find(channel.by_nonce[nonce]).payload()
 
 
-@route("channel", "GET", r"/channels/{channel:\d+}")
-def get_channel(discord, call):
-    return visible_channel(call).payload()
-
-
 @route("reaction", "PUT", MESSAGE + "/reactions/{emoji}/@me")
 def react(discord, call):
+    """For the benchmark's peer."""
     target(call)
-
-
-@route("member", "GET", r"/guilds/{server:\d+}/members/{member:\d+}")
-def get_member(discord, call):
-    server = discord.servers.get(int(call.params["server"]))
-    if not (server and server.has_bot):
-        raise ApiError(10004)
-    if not (member := server.members.get(int(call.params["member"]))):
-        raise ApiError(10007)
-    return member.payload()
 
 
 @route("unknown", "*", "/{rest:.*}")

@@ -20,7 +20,7 @@ from .waiting import until
 class Discord:
     """Listens on loopback inside `async with`.
 
-    Without `history` it keeps no calls, past versions or uploaded bytes, which suits load.
+    Without `history` it keeps no calls or events, which suits load.
     """
 
     def __init__(self, *, shards=1, history=True, deadline=3.0, interactions_endpoint_url=None):
@@ -59,7 +59,7 @@ class Discord:
         number = snowflake()
         number -= self.gateway.shard_of(number - (len(self.servers) << 22)) << 22
         server = self.servers[number] = Server(self, name, number)
-        server.add_bot()
+        server.emit("GUILD_CREATE", server.payload())
         return server
 
     def age_tokens(self, seconds=16 * 60):
