@@ -1,0 +1,112 @@
+"""Two members at a table, seen both on Discord and in the bot's database."""
+
+from contextlib import asynccontextmanager, suppress
+
+from bot.play.view import table_view
+from bot.store import tables
+from bot.ui.controls import read_custom_id
+from bot.ui.table import table_page
+from tests.faults.database import reading
+from tests.standin import until
+
+
+async def comes_true(condition):
+    """Like `until`, but leaves the failure to an assertion."""
+    with suppress(TimeoutError):
+        return await until(condition)
+    return False
+
+
+def number_on(message):
+    """That of the lobby or table which a message shows."""
+    _, (number, *_) = read_custom_id(message.controls[0]["custom_id"])
+    return int(number)
+
+
+class Duel:
+    def __init__(self, bot, channel):
+        self.bot, self.discord, self.channel = bot, bot.discord, channel
+        self.players = self.ana, self.ben = [channel.server.member(n) for n in ("Ana", "Ben")]
+
+    async def challenge(self, **options):
+        asked = await self.ana.slash(self.channel, "challenge", opponent=self.ben, **options)
+        self.lobby, self.id = asked.message, number_on(asked.message)
+        return self
+
+    async def start(self, **options):
+        await self.challenge(**options)
+        await self.ben.press(self.lobby, "Accept")
+        await until(self._is_under_way)
+        return self
+
+    async def _is_under_way(self):
+        """Whether the start's last call and last write are behind the bot."""
+        table = await self.stored()
+        return table and table.copy and not self.lobby.buttons
+
+    @property
+    def table(self):
+        """The newest copy."""
+        copies = (each for each in reversed(self.channel.messages) if "Flip" in each.buttons)
+        return next(copy for copy in copies if number_on(copy) == self.id)
+
+    def flip(self, member):
+        return member.press(self.table, "Flip")
+
+    async def play_round(self):
+        return [await self.flip(member) for member in self.players]
+
+    async def go_on_auto(self):
+        for member in self.players:
+            await member.press(self.table, "Auto")
+
+    async def surrender(self, member):
+        question = (await member.press(self.table, "Surrender")).message
+        return await member.press(question, "Surrender")
+
+    def calls(self, route=None):
+        return self.discord.calls_to(route, channel=self.channel)
+
+    def failures(self):
+        """How often the bot has given up on showing this channel's game."""
+        return self.bot.output.count(f"Could not show a game in channel {self.channel.id}")
+
+    async def stored(self):
+        async with reading(self.bot) as sql:
+            return await tables.load(sql, self.id)
+
+    async def step(self):
+        return (await self.stored()).game.step
+
+    async def due_at(self):
+        async with reading(self.bot) as sql:
+            return await sql.value("SELECT due_at FROM tables WHERE id = ?", self.id)
+
+    async def results(self):
+        """How many results each player has."""
+        query = "SELECT count(*) FROM results JOIN members ON member = id WHERE user = ?"
+        async with reading(self.bot) as sql:
+            return [await sql.value(query, member.id) for member in self.players]
+
+    async def is_cleared(self):
+        return await self.stored() is None
+
+    async def shows_the_truth(self):
+        return await comes_true(self.is_current)
+
+    async def is_current(self):
+        if (table := await self.stored()) is None:
+            return self.table.title.startswith("Game over")
+        page, shown = table_page(table_view(table)), self.table
+        told = {(embed.title, embed.description) for embed in page.embeds}
+        drawn = {upload.alt() for upload in page.uploads}
+        return told == {(embed["title"], embed["description"]) for embed in shown.embeds} and (
+            drawn >= {attachment.description for attachment in shown.attachments}
+        )
+
+    @asynccontextmanager
+    async def editing(self, sql):
+        """Change the stored table during `downtime`. Its timer looks at it after the restart."""
+        table = await tables.load(sql, self.id)
+        yield table
+        await tables.save(sql, table, due_at=0)
