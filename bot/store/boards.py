@@ -11,7 +11,7 @@ from bot.store.members import Member
 from bot.store.results import Score
 
 PAGE_SIZE = 10
-GAMES_FOR_A_RATE = 5
+GAMES_FOR_A_RATE = 5  # the index `standings_rate` holds this number too
 
 
 class Board(StrEnum):
@@ -27,10 +27,10 @@ class Period(StrEnum):
     WEEK = "week"
     ALL = "all"
 
-    def span(self, season: int, now: float) -> str:
-        """The stored name of this period's current stretch. Weeks begin on Monday, UTC."""
-        week = datetime.fromtimestamp(now, UTC).strftime("%G-%V")
-        return {Period.SEASON: f"season {season}", Period.WEEK: f"week {week}"}.get(self, "all")
+    def span(self, season: int, now: float) -> int:
+        """The stored number of this period's current stretch. Weeks begin on Monday, UTC."""
+        year, week, _ = datetime.fromtimestamp(now, UTC).isocalendar()
+        return {Period.SEASON: season, Period.WEEK: year * 100 + week, Period.ALL: 0}[self]
 
 
 _SCORE = {
@@ -85,7 +85,7 @@ def proven_rate(wins: int, games: int) -> float:
     return round((wins + z * z / 2 - spread) / (games + z * z), 12)
 
 
-async def add(sql: Sql, server: int, spans: Sequence[str], score: Score) -> None:
+async def add(sql: Sql, server: int, spans: Sequence[int], score: Score) -> None:
     rows = await sql.run(
         f"SELECT span, {', '.join(Totals._fields)} FROM standings"
         f" WHERE server = ? AND member = ? AND span IN ({', '.join('?' * len(spans))})",
@@ -101,7 +101,7 @@ async def add(sql: Sql, server: int, spans: Sequence[str], score: Score) -> None
 class Ranking:
     """One board of one server over one span."""
 
-    def __init__(self, sql: Sql, server: int, span: str, board: Board = Board.WINS) -> None:
+    def __init__(self, sql: Sql, server: int, span: int, board: Board = Board.WINS) -> None:
         self._sql, self._keys, self._score = sql, (server, span), _SCORE[board]
         self._entries = "standings WHERE server = ? AND span = ?"
         if board is Board.RATE:
@@ -125,10 +125,15 @@ class Ranking:
         return Row(await self._rank(found[0][0]), member.id, member.name, *found[0])
 
     async def _rows(self, skip: int) -> list[Row]:
+        # The inner query skips along the board's index alone, which keeps deep pages quick.
         found = await self._sql.run(
-            f"SELECT member, name, score, wins, games FROM (SELECT member, {self._score} AS score,"
-            f" wins, games FROM {self._entries} ORDER BY score DESC, member LIMIT ? OFFSET ?)"
-            " JOIN members ON id = member ORDER BY score DESC, member",
+            f"""
+            SELECT member, name, score, wins, games FROM (
+                SELECT server, span, member, {self._score} AS score FROM {self._entries}
+                ORDER BY score DESC, member LIMIT ? OFFSET ?
+            ) CROSS JOIN standings USING (server, span, member) JOIN members ON id = member
+            ORDER BY score DESC, member
+            """,
             *(*self._keys, PAGE_SIZE, skip),
         )
         # Only the first row can share its rank with rows on an earlier page.

@@ -99,7 +99,7 @@ CREATE TABLE results (
 -- Running totals of the ranked results.
 CREATE TABLE standings (
     server INTEGER NOT NULL,
-    span TEXT NOT NULL,  -- 'all', 'season 3' or 'week 2026-52'
+    span INTEGER NOT NULL,  -- 0 for all time, a season's number, or an ISO week such as 202652
     member INTEGER NOT NULL,
     games INTEGER NOT NULL,
     wins INTEGER NOT NULL,
@@ -111,3 +111,7 @@ CREATE TABLE standings (
     PRIMARY KEY (server, span, member)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX standings_wins ON standings (server, span, wins DESC);
+CREATE INDEX standings_rate ON standings (server, span, rate DESC, member, games) WHERE games >= 5;
+CREATE INDEX standings_streak ON standings (server, span, best_streak DESC);
+CREATE INDEX standings_wars ON standings (server, span, wars_won DESC);
+CREATE INDEX standings_pot ON standings (server, span, biggest_pot DESC);

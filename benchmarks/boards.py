@@ -1,0 +1,155 @@
+"""Boards, stats and presses on a large database: `python -m benchmarks.boards [GAMES...]`.
+
+Half the games are in one server of 20,000 members, some of whom play far more than others.
+They span a year of weeks, all in one season, so that the season's board is as long as any.
+"""
+
+import asyncio
+import random
+import sqlite3
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import closing
+from itertools import count, product
+from pathlib import Path
+from statistics import median
+
+from bot.play import moves, records
+from bot.play.clock import DAY
+from bot.play.club import Club
+from bot.play.request import Request
+from bot.store.boards import Board, Period, Totals
+from bot.store.database import open_database
+from bot.store.files import migrate
+from bot.store.members import Person
+from bot.store.results import Score
+from bot.ui.boards import board_page
+from bot.ui.records import history_page, stats_page
+
+NOW = 1_800_000_000
+BIG, BIG_MEMBERS = 10**18, 20_000
+SMALL_SERVERS, SMALL_MEMBERS = 500, 40
+BOT = Person(1, "Warbot", is_bot=True)
+_ids = count(2 * 10**18)
+
+
+def server_of(member):
+    return BIG + (member >= BIG_MEMBERS) * (1 + (member - BIG_MEMBERS) // SMALL_MEMBERS)
+
+
+def person(member):
+    return Person(10**18 + member, f"Member {member}")
+
+
+def pair(number, chance):
+    if number % 2:
+        first = BIG_MEMBERS + chance.randrange(SMALL_SERVERS) * SMALL_MEMBERS
+        return chance.sample(range(first, first + SMALL_MEMBERS), 2)
+    winner, loser = (int(BIG_MEMBERS * chance.random() ** 2) for _ in range(2))
+    return winner, (loser + (loser == winner)) % BIG_MEMBERS
+
+
+def fill(path, games):
+    """Write the rows that so many Classic games would leave, without playing them."""
+    migrate(path)
+    chance, totals = random.Random(1), defaultdict(Totals)
+    everyone = range(BIG_MEMBERS + SMALL_SERVERS * SMALL_MEMBERS)
+    with closing(sqlite3.connect(path)) as sql, sql:
+        sql.execute("PRAGMA cache_size = -500000")
+        sql.executemany("INSERT INTO servers (id) VALUES (?)", {(server_of(m),) for m in everyone})
+        rows = [(member, server_of(member), *person(member)) for member in everyone]
+        sql.executemany("INSERT INTO members VALUES (?, ?, ?, ?, ?)", rows)
+        for number in range(1, games + 1):
+            add_game(sql, totals, number, NOW - 365 * DAY * (1 - number / games), chance)
+        rows = [(*key, *total) for key, total in totals.items()]
+        sql.executemany("INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def add_game(sql, totals, number, at, chance):
+    players, battles = pair(number, chance), chance.randint(50, 900)
+    server, spans = server_of(players[0]), [period.span(1, at) for period in Period]
+    sql.execute(
+        "INSERT INTO games VALUES (?, ?, ?, 1, ?, 'classic', '', '', 'full', ?, '[]', ?, '[1,2]',"
+        " ?, NULL)",
+        (number, BIG + number, server, at, chance.randbytes(32), str(list(players)), battles),
+    )
+    for place, member in enumerate(players, start=1):
+        wars, pot, day = chance.randint(0, 30), chance.choice((6, 10, 14)), int(at // DAY)
+        score = Score(member, number, place, place == 1, wars, pot, 1, 0, "classic", battles, day)
+        sql.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", score)
+        for span in spans:
+            totals[server, span, member] = totals[server, span, member].after(score)
+
+
+def request(member):
+    return Request(next(_ids), BIG, 1, person(member))
+
+
+async def ms(work, *arguments, times=5):
+    taken = []
+    for _ in range(times):
+        began = time.perf_counter()
+        await work(*arguments)
+        taken.append((time.perf_counter() - began) * 1000)
+    return median(taken)
+
+
+async def time_reads(sql):
+    async def board(board, period, page):
+        standings = await records.standings(sql, request(5000), board, period, page, NOW)
+        board_page(standings, board, period, 1)
+
+    async def stats(member):
+        stats_page(await records.stats_of(sql, BIG, person(member), person(1)), person(1))
+
+    async def history():
+        history_page(await records.history_of(sql, BIG, person(0).user, 10**6), "")
+
+    for name, pages in (("first page", [0]), ("middle or last page", [1000, 10**6])):
+        times = [await ms(board, *which) for which in product(Board, Period, pages)]
+        print(f"  A board's {name}: median {median(times):.1f} ms, slowest {max(times):.1f} ms")
+    busiest = await sql.value("SELECT count(*) FROM results WHERE member = 0")
+    print(f"  /stats: {await ms(stats, 5000):.1f} ms for a typical member,", end=" ")
+    print(f"{await ms(stats, 0):.1f} ms for the busiest ({busiest:,} games)")
+    print(f"  The busiest member's last page of /history: {await ms(history):.1f} ms")
+
+
+async def play_once(club, first):
+    """Milliseconds from the use case to its commit: ten flips, then a press that ends the game."""
+    lobby = (await club.matchmaker.challenge(request(first), [person(first + 1)], BOT)).lobby
+    await club.matchmaker.accept(request(first + 1), lobby.id, 0)
+    presses = [(member, moves.flip) for member in (first, first + 1) * 5] + [
+        (first, moves.surrender)
+    ]
+    return [await ms(club.dealer.play, request(m), move, lobby.id, times=1) for m, move in presses]
+
+
+async def time_presses(**databases):
+    clubs = {name: Club(db, lambda: NOW) for name, db in databases.items()}
+    games = defaultdict(list)
+    for first, name in product(
+        range(0, 200, 2), clubs
+    ):  # in turns, so that both meet the same disk
+        games[name].append(await play_once(clubs[name], first))
+    for name, played in games.items():
+        flip, end = median(t for g in played for t in g[:-1]), median(g[-1] for g in played)
+        print(f"  On the {name} database: a flip {flip:.2f} ms, a game's last press {end:.2f} ms")
+
+
+async def measure(games):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "war.db")
+        fill(path, games)
+        size, began = path.stat().st_size / games, time.perf_counter()
+        async with open_database(path) as db, open_database(Path(folder, "empty.db")) as empty:
+            opening = time.perf_counter() - began
+            print(f"{games:,} finished games, {size:.0f} bytes each; opened in {opening:.1f} s")
+            await time_reads(db.records)
+            await time_presses(full=db, empty=empty)
+
+
+if __name__ == "__main__":
+    for games in map(int, sys.argv[1:] or (100_000, 1_000_000)):
+        asyncio.run(measure(games))
