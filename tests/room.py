@@ -1,6 +1,7 @@
 """One channel of a simulated server, with the real bot in it."""
 
 import simcord
+from discord import Permissions
 
 from bot.engine.cards import make_card, parse_piles, rank_of
 from bot.engine.game import Game
@@ -29,16 +30,29 @@ def labels_of(message, *, enabled=False):
 
 def private(result):
     """The text of a reply that only its member sees."""
-    assert result.ephemeral, text_of(result.response)
+    assert result.response.ephemeral, text_of(result.response)
     return text_of(result.response)
 
 
 class Room:
-    def __init__(self, env, channel, members):
+    def __init__(self, env, channel, members, new_bot=None):
+        self._new_bot = new_bot
         self.env, self.channel, self.server = env, channel, channel.guild
         self.ana, self.ben, self.cy, self.dee = self.members = members
         bot_user = simcord.UserHandle(env, env.backend.bot_user)
         self.bot = simcord.MemberActor(env, self.server, bot_user)
+
+    @classmethod
+    def furnish(cls, env, new_bot=None, names=("Ana", "Ben", "Cy", "Dee")):
+        server = env.create_guild()
+        may = Permissions(manage_guild=True, manage_messages=True)
+        roles = [[server.create_role("Managers", permissions=may)], [], [], []]
+        users = map(env.create_user, names)
+        members = [server.add_member(u, roles=r) for u, r in zip(users, roles, strict=True)]
+        return cls(env, server.create_text_channel("general"), members, new_bot)
+
+    def moved_to(self, channel):
+        return Room(self.env, channel, self.members)
 
     @property
     def club(self):
@@ -71,7 +85,7 @@ class Room:
         """The message as it is by now."""
         return next(post for post in self.posts if post.id == message.id)
 
-    async def slash(self, member, command, **options):
+    async def slash(self, member, command, /, **options):
         return await member.slash(self.channel, command, **options)
 
     async def press(self, member, label, message=None):
@@ -81,6 +95,11 @@ class Room:
         menus = (each for each in controls_of(message) if "options" in each)
         menu = next(m for m in menus if value in [option["value"] for option in m["options"]])
         return await member.select(message, [value], custom_id=menu["custom_id"])
+
+    async def forge(self, member, custom_id):
+        """Press a control that is on no message, as a lagging client could."""
+        data = {"custom_id": custom_id, "component_type": 2}
+        return await member._dispatch_interaction(3, self.channel, data)
 
     async def challenge(self, host, *opponents, **options):
         named = dict(zip(("opponent", "opponent2", "opponent3"), opponents, strict=False))
@@ -114,7 +133,10 @@ class Room:
         return await tables.seated_at(self.club.db.live, self.server.id, self.channel.id, member.id)
 
     async def game(self, member=None):
-        return (await tables.load(self.club.db.live, await self.table_id(member or self.ana))).game
+        return await self.game_at(await self.table_id(member or self.ana))
+
+    async def game_at(self, table_id):
+        return (await tables.load(self.club.db.live, table_id)).game
 
     async def flip(self, *members, times=1):
         """Press Flip as each of these, or as Ana and Ben."""
@@ -134,3 +156,18 @@ class Room:
 
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
+
+    async def restart(self, down_for=0):
+        self.env.bot.timers.loop.cancel()
+        await self.wait(down_for)
+        await self.env.restart_bot(self._new_bot())
+        await self.wait(1)
+
+    def pinged(self, since=0):
+        """The IDs that each post so far was allowed to notify, in order."""
+        bodies = [
+            call.json or {} for call in self.env.http_requests[since:] if call.method == "POST"
+        ]
+        allowed = [(body.get("data") or body).get("allowed_mentions", {}) for body in bodies]
+        assert all(not each.get("parse") for each in allowed)
+        return [int(user) for each in allowed for user in each.get("users", ())]

@@ -102,9 +102,7 @@ LENGTHS = {
     Length.QUICK: f"Quick: {QUICK_BATTLES} battles",
     Length.TIMED: f"Timed: {TIMED_MINUTES} minutes",
 }
-LOOP_WARNING = (
-    "With a fixed pickup order the cards can go round for ever, so many games end in a draw."
-)
+LOOP_WARNING = "With a fixed pickup order the cards can go round for ever, which makes a draw."
 
 
 def words(rules: Rules, option: str) -> Words:

@@ -62,7 +62,7 @@ WORDING = {
     Why.THEY_HAVE_NO_GAME: "{name} has no game in this channel. Use this where they are playing.",
     Why.GAME_OVER: "That game is over. `/history` lists results, and `/challenge` starts another.",
     Why.BYSTANDER: f"That is someone else's table, so you can only watch. {_OWN_GAME}",
-    Why.OUT: "You are out of that game, and free to start another with `/challenge`.",
+    Why.OUT: "You are out of that game. `/challenge` starts another.",
     Why.NOT_YOUR_CHOICE: "That choice is for {name} to make. Wait for your turn.",
     Why.UNREADABLE: (
         "That game's saved record is damaged, so it cannot go on. Your seat is free:"

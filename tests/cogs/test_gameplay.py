@@ -1,0 +1,278 @@
+import pytest
+from discord import ChannelType, PermissionOverwrite
+
+from bot.engine.variants import PRESETS
+from bot.play import moves
+from tests.deals import seed_where
+from tests.room import controls_of, labels_of, private, text_of
+
+TEXT = "\ufe0e"
+
+
+def short_game(preset="classic", seats=2, most=40):
+    return seed_where(lambda game: game.outcome and game.wars, preset, seats, battles=most)
+
+
+async def test_cards_show_only_once_both_are_down(room):
+    await room.start(piles="Q 2 | 7 3")
+    await room.flip(room.ana)
+    assert "Waiting for **Ben** to flip" in room.text
+    assert "Q♠" not in room.text
+    await room.flip(room.ben)
+    assert "**Ana** takes the pot of 2 cards: queen beats 7" in room.text
+    assert f"**Ana** · **Q♠{TEXT}** · 3 cards" in room.text
+    assert f"**Ben** · **7♥{TEXT}** · 1 card" in room.text
+    assert len(room.posts) == 2
+
+
+async def test_a_war_takes_another_flip_each_and_then_shows_its_cards(room):
+    await room.start(piles="9 2 4 3 J A | 9 K 4 8 5 2 6")
+    await room.flip()
+    war = room.table.embeds[0]
+    assert (war.title, "tie with 9s" in war.description) == ("War! · Battle 1", True)
+    await room.flip()
+    assert room.title == "Double war! · Battle 1"
+    assert "1 face down" in room.text
+    assert "K♥" not in room.text
+    await room.flip()
+    assert "takes the pot of 10 cards: jack beats 5" in room.text
+    assert f"face down: K♥{TEXT} 8♥" in room.text
+    await room.flip()
+    assert room.title == "Battle 2"
+    assert room.table.embeds[0].colour != war.colour
+    assert "Last war, in battle 1: **Ana** took 10 cards" in room.text
+
+
+async def test_an_early_flip_command_is_private_and_the_last_one_posts(room):
+    first = await room.start(piles="Q 2 | 7 3")
+    assert "Your card is down" in private(await room.slash(room.ana, "flip"))
+    assert "Waiting for **Ben** to" in text_of(room.now(first))
+    last = await room.slash(room.ben, "flip")
+    assert not last.ephemeral
+    assert room.table.id == last.response.id != first.id
+    assert "queen beats 7" in room.text
+
+
+async def test_a_press_on_an_older_copy_counts_and_links_to_the_newest(room):
+    old = await room.start()
+    newest = (await room.slash(room.ana, "table")).response
+    assert f"/{newest.id})" in private(await room.press(room.ben, "Flip", old))
+    assert "Waiting for **Ana** to" in text_of(room.now(newest))
+
+
+async def test_a_second_press_redraws_the_table_and_scolds_nobody(room):
+    await room.start()
+    result = await room.flip(room.ana, times=3)
+    assert not result.ephemeral
+    assert (await room.game()).to_flip == [1]
+
+
+@pytest.mark.parametrize("by", ["button", "command"])
+async def test_a_whole_game_ends_on_the_leaderboard(room, shoe, by):
+    shoe.next.append(short_game())
+    await room.start()
+    while "Rematch" not in labels_of(room.table):
+        for member in (await room.game()).due:
+            player = room.members[member]
+            await (room.press(player, "Flip") if by == "button" else room.slash(player, "flip"))
+    winner = "Ana" if "🏆 **Ana**" in room.text else "Ben"
+    assert f"**{winner}** enters this season's leaderboard at #1" in room.text
+    assert "52 cards" in room.text
+    assert labels_of(room.table, enabled=True) == ["Rematch", "Replay"]
+    board = text_of((await room.slash(room.cy, "leaderboard")).response)
+    assert f"**#1** 🥇 {winner} · 1 win" in board
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.parametrize("preset", PRESETS)
+async def test_each_preset_plays_to_its_end_by_hand(room, shoe, preset, seats):
+    shoe.next.append(short_game(preset, seats, most=50))
+    players = room.members[:seats]
+    table = await room.start(*players, rules=preset)
+    layout, table_id = labels_of(table), await room.table_id(room.ana)
+    while "Rematch" not in labels_of(room.table):
+        assert labels_of(room.table) == layout
+        game = await room.game_at(table_id)
+        await room.press(players[game.due[0]], "Steal" if game.offered else "Flip")
+    assert "wins the game" in room.text
+    assert labels_of(room.table)[: len(layout)] == layout
+
+
+async def test_the_last_battle_and_the_result_are_one_message(room):
+    await room.start(piles="9 2 J A | 9 3 5 K")
+    await room.flip(times=3)
+    assert room.title == "Game over · Battle 2"
+    assert "**Ana** wins the game! **Ben** ran out of cards." in room.text
+    assert "ace beats king" in room.text
+    assert "2 battles · 1 war · biggest pot 6 cards" in room.text
+
+
+async def test_a_draw_is_named_as_one(room):
+    await room.start(piles="9 2 | 9 3")
+    await room.flip(times=2)
+    assert "**Ana** and **Ben** draw. They ran out of cards together." in room.text
+
+
+async def test_surrender_asks_once_in_private(room):
+    await room.start()
+    await room.flip()
+    question = await room.press(room.ben, "Surrender")
+    assert "counts as a loss" in private(question)
+    await room.press(room.ben, "Keep playing", question.response)
+    assert (await room.game()).outcome is None
+    assert "You surrendered" in private(await room.surrender(room.ben))
+    assert "**Ana** wins the game! **Ben** surrendered." in room.text
+
+
+async def test_each_refusal_names_its_cause(room):
+    for command in ("flip", "auto", "table", "surrender"):
+        assert "no game in this channel" in private(await room.slash(room.cy, command))
+    old = await room.start()
+    for label in labels_of(old):
+        assert "someone else's table" in private(await room.press(room.cy, label))
+    await room.slash(room.ana, "table")
+    await room.surrender(room.ana)
+    assert "game is over" in private(await room.press(room.ben, "Flip", old))
+
+
+async def test_an_unexpected_error_is_logged_and_changes_no_game(room, errors, monkeypatch):
+    def flip_and_fail(table, seat):
+        table.game.flip(seat)
+        raise RuntimeError("a bug")
+
+    await room.start()
+    await room.flip(room.ben)
+    with monkeypatch.context() as patch:
+        patch.setattr(moves, "flip", flip_and_fail)
+        assert "went wrong" in private(await room.press(room.ana, "Flip"))
+        assert "went wrong" in private(await room.slash(room.ana, "flip"))
+    assert [str(errors.pop().exc_info[1]) for _ in range(2)] == ["a bug"] * 2
+    await room.flip(room.ben)
+    assert "Waiting for **Ana** to" in room.text
+
+
+async def test_tables_in_one_channel_and_in_many_keep_apart(room):
+    other = room.moved_to(room.server.create_text_channel("other"))
+    first, second = await room.start(), await room.start(room.cy, room.dee)
+    await other.start()
+    await room.slash(room.ana, "flip")
+    assert "Waiting for **Ben** to" in text_of(room.now(first))
+    assert "Waiting for **Cy** and **Dee**" in text_of(room.now(second))
+    assert "Waiting for **Ana** and **Ben**" in other.text
+
+
+async def test_old_buttons_go_on_after_a_restart_in_a_war(room):
+    await room.start(piles="9 2 J 4 | 9 3 5 4")
+    await room.flip(room.ana, room.ben, room.ana)
+    await room.restart()
+    await room.flip(room.ben)
+    assert "takes the pot of 6 cards: jack beats 5" in room.text
+
+
+async def test_going_out_shows_a_place_and_frees_the_member(room):
+    table = await room.start(room.ana, room.ben, room.cy, piles="A 2 | 3 4 5 | 2")
+    await room.flip(room.ana, room.ben, room.cy)
+    assert "out · 3rd" in room.text
+    assert "You are out" in private(await room.press(room.cy, "Flip"))
+    await room.start(room.cy, room.dee)
+    await room.slash(room.cy, "flip")
+    assert room.table.id != table.id
+    assert "Waiting for **Dee** to" in room.text
+
+
+async def test_play_in_turn_shows_the_toss_the_turn_and_each_card(room):
+    await room.start(rules="battle")
+    leader = room.members[(await room.game()).leader]
+    assert f"**{leader.name}** won the coin toss" in room.text
+    await room.stack(leader, "Q 2 | 7 3")
+    assert "not your turn" in private(await room.press(room.ben, "Flip"))
+    await room.flip(room.ana)
+    assert "Q♠" in room.text
+    assert "**Ben** to flip: it is their turn" in room.text
+
+
+async def test_a_steal_waits_for_its_owner_to_decide(room):
+    await room.start(rules="steal", piles="K 5 2 | 4 K 9 8")
+    await room.flip(room.ana, room.ben)
+    assert f"won pile: 2 cards, K♠{TEXT} on top" in room.text
+    await room.flip(room.ana, room.ben)
+    assert "which can take 2 cards from **Ana**" in room.text
+    assert "for **Ben** to make" in private(await room.press(room.ana, "Steal"))
+
+    question = await room.slash(room.ben, "flip")
+    assert "which can take 2 cards" in private(question)
+    past = controls_of(question.response)[1]["custom_id"]
+    await room.press(room.ben, "Steal", question.response)
+    assert "**Ben** stole 2 cards from **Ana**" in room.text
+    assert "9 beats 5" in room.text
+
+    log = (await room.game()).log
+    await room.forge(room.ben, past)
+    assert (await room.game()).log == log
+
+
+async def test_a_card_can_be_played_instead_and_a_top_chosen(room):
+    await room.start(rules="steal", piles="K 5 2 | 4 4 9")
+    await room.flip(room.ana, room.ben)
+    assert "for **Ana** to make" in private(await room.choose(room.ben, room.table, "4"))
+    await room.choose(room.ana, room.table, "4")
+    assert f"4♥{TEXT} on top" in room.text
+    await room.flip(room.ana)
+    assert controls_of(room.table)[-1]["disabled"]
+    await room.flip(room.ben)
+    await room.press(room.ben, "Play")
+    assert "5 beats 4" in room.text
+
+
+async def test_the_bot_s_lead_does_not_hide_the_battle_that_it_won(room):
+    await room.start(room.ana, room.bot, rules="battle", piles="2 3 4 | K 9 8")
+    await room.flip(room.ana)
+    assert room.title == "Battle 1"
+    assert "king beats 2" in room.text
+    assert "Battle 2: **TestBot** turned **9♥" in room.text
+
+
+async def test_a_moderator_can_close_a_table(room):
+    await room.start(room.ben, room.cy)
+    await room.flip(room.ben, room.cy)
+    assert "has no game" in private(await room.slash(room.ana, "endgame", member=room.dee))
+    await room.slash(room.ana, "endgame", member=room.cy)
+    assert "no result: a moderator" in room.text
+    assert labels_of(room.table, enabled=True) == []
+    assert "not finished a game" in private(await room.slash(room.ben, "history"))
+
+
+async def test_a_deleted_table_comes_back_at_the_next_flip(room):
+    table = await room.start()
+    await room.ana.delete(table)
+    await room.slash(room.ben, "flip")
+    assert room.table.id != table.id
+    assert "Waiting for **Ana** to" in room.text
+
+
+@pytest.mark.parametrize("place", ["thread", "forum post", "voice chat", "closed to the bot"])
+async def test_play_and_timers_work_anywhere(room, place):
+    server, guild = room.server, room.env.bot.get_guild(room.server.id)
+    if place == "thread":
+        channel = room.channel
+        await guild.get_channel(channel.id).create_thread(name="t", type=ChannelType.public_thread)
+    elif place == "forum post":
+        channel = server.create_forum_channel("forum")
+        await room.env.settle()
+        await guild.get_channel(channel.id).create_thread(name="t", content="Play here")
+    elif place == "voice chat":
+        channel = server.create_voice_channel("voice")
+    else:
+        closed = {room.bot: PermissionOverwrite(view_channel=False, send_messages=False)}
+        channel = server.create_text_channel("closed", overwrites=closed)
+    there = room.moved_to(channel.threads[0] if channel.threads else channel)
+    await there.start()
+    await there.press(room.ana, "Auto")
+    await there.slash(room.ben, "auto")
+    await there.wait(60)
+    assert "wins the game" in there.text
+
+
+async def test_commands_are_offered_in_servers_only(room):
+    commands = await room.env.bot.http.get_global_commands(room.env.bot.application_id)
+    assert {tuple(command["contexts"]) for command in commands} == {(0,)}

@@ -1,0 +1,185 @@
+import pytest
+
+from bot.play.clock import DAY
+from tests.deals import seed_where
+from tests.room import labels_of, private, text_of
+
+
+def calls_since(room, start):
+    return len(room.env.http_requests) - start
+
+
+async def test_until_war_flips_for_one_seat_up_to_a_war(room):
+    await room.start(piles="Q 3 9 2 J | 7 8 9 3 5")
+    await room.press(room.ana, "Until war")
+    assert "5 cards · on Until war" in room.text
+    await room.flip(room.ben, times=3)
+    assert room.title == "War! · Battle 3"
+    assert "Until war" not in room.text
+    assert "Waiting for **Ana** and **Ben**" in room.text
+
+
+async def test_until_war_for_all_jumps_to_the_war(room, shoe):
+    shoe.next.append(seed_where(lambda game: game.wars == game.last.wars == 1, battles=30))
+    await room.start(room.ana, room.bot)
+    await room.slash(room.ana, "auto", until="war")
+    assert room.title == "War! · Battle 30"
+    assert "Battles 1 to 29" in room.text
+
+
+async def test_until_war_stops_where_its_seat_could_steal(room):
+    await room.start(rules="steal", piles="K 5 2 | 4 K 9 8")
+    await room.press(room.ben, "Until war")
+    await room.flip(room.ana, times=2)
+    assert "Steal" in labels_of(room.table, enabled=True)
+
+
+async def test_auto_steals(room):
+    await room.start(rules="steal", piles="K 5 2 | 4 K 9 8")
+    await room.press(room.ben, "Auto")
+    await room.flip(room.ana, times=2)
+    assert "**Ben** stole 2 cards" in room.text
+
+
+@pytest.mark.parametrize("label", ["Auto", "Flip"])
+async def test_a_seat_can_be_taken_back(room, shoe, label):
+    shoe.next.append(seed_where(lambda game: not game.outcome, battles=100))
+    await room.start()
+    await room.press(room.ana, "Auto")
+    await room.press(room.ben, "Auto")
+    assert room.text.count("on Auto") == 2
+    await room.press(room.ben, label)
+    step = (await room.game()).step
+    await room.wait(30)
+    assert room.text.count("on Auto") == 1
+    assert (await room.game()).step == step
+
+
+async def test_a_frame_sums_up_its_battles_and_shows_the_best_war(room):
+    await room.start(piles="2 9 2 J 3 4 5 6 7 8 3 4 5 6 7 | 3 9 3 5 4 5 6 7 8 10 4 5 6 7 8")
+    await room.press(room.ana, "Auto")
+    await room.press(room.ben, "Auto")
+    assert "Battles 1 to 12: **Ana** won 1 and **Ben** won 11, with 1 war" in room.text
+    assert room.title == "War! · Battle 2"
+
+
+async def test_even_an_endless_game_ends_within_a_minute_and_25_calls(room):
+    await room.slash(room.ana, "houserules save", name="Loop", pickup="winner-first")
+    await room.start(rules="Loop", piles="2 5 | 6 3 4")
+    start = len(room.env.http_requests)
+    await room.press(room.ana, "Auto")
+    await room.press(room.ben, "Auto")
+    await room.wait(10)
+    await room.restart()
+    await room.wait(45)
+    assert "draw. The game was still undecided after 20,000 battles" in room.text
+    assert calls_since(room, start) <= 25
+
+
+async def test_the_absent_are_pinged_once_and_then_put_on_auto_until_they_return(room):
+    await room.start(piles="Q 2 3 | 7 3 4")
+    await room.flip(room.ana)
+    start = len(room.env.http_requests)
+    await room.wait(148)
+    assert calls_since(room, start) == 0
+    await room.wait(150)
+    assert room.pinged(start) == [room.ben.id]
+    assert "away" not in room.text
+
+    await room.wait(3)
+    assert "queen beats 7" in room.text
+    assert "away, on Auto" in room.text
+    await room.flip(room.ana)
+    assert room.title == "Battle 2"
+    await room.slash(room.ben, "table")
+    assert "away" not in room.text
+
+
+async def test_one_player_can_finish_when_the_other_walks_away(room):
+    await room.slash(room.ana, "settings", idle=1)
+    await room.start()
+    await room.press(room.ana, "Auto")
+    await room.wait(120)
+    assert "wins the game" in room.text
+    assert "Unranked: a player never pressed" in room.text
+
+
+async def test_a_press_out_of_turn_starts_the_idle_time(room):
+    await room.slash(room.ana, "settings", idle=1)
+    await room.start(rules="battle", piles="Q 2 | 7 3")
+    await room.flip(room.ben)
+    await room.wait(61)
+    assert "**Ana** · **Q♠" in room.text
+
+
+async def test_a_new_idle_time_applies_to_running_tables(room):
+    await room.start()
+    await room.flip(room.ana)
+    await room.slash(room.ana, "settings", idle=1)
+    await room.wait(62)
+    assert "away, on Auto" in room.text
+
+
+async def test_time_that_the_bot_was_down_puts_nobody_on_auto(room):
+    await room.start()
+    await room.flip(room.ana)
+    await room.restart(down_for=3600)
+    await room.wait(290)
+    assert "away" not in room.text
+    await room.wait(15)
+    assert "away, on Auto" in room.text
+
+
+@pytest.mark.parametrize("opponent", ["ben", "bot"])
+async def test_with_nobody_waiting_a_table_rests_and_closes_after_a_day(room, opponent):
+    await room.start(room.ana, getattr(room, opponent))
+    await room.flip(*[room.ana, room.ben][: 1 if opponent == "bot" else 2])
+    start, posts = len(room.env.http_requests), len(room.posts)
+    await room.wait(400)
+    assert calls_since(room, start) == 0
+    await room.restart(down_for=DAY - 410)
+    assert "Closed" not in room.text
+    await room.wait(15)
+    assert "Closed with no result: nobody played for a day" in room.text
+    assert len(room.posts) == posts
+    assert "no game" in private(await room.slash(room.ana, "flip"))
+
+
+async def test_a_timed_game_shows_its_end_and_keeps_to_it(room):
+    await room.start(length="timed", piles="Q 2 | 7 3")
+    await room.flip()
+    assert f"Time runs out <t:{int(room.env.now().timestamp()) + 1200}:R>" in room.text
+    await room.restart(down_for=1200)
+    assert "**Ana** wins the game! They hold the most cards, and time is up." in room.text
+
+
+async def test_a_quick_game_ends_after_26_battles(room, shoe):
+    shoe.next.append(seed_where(lambda game: len(game.hands[0]) > 30, battles=26))
+    await room.start(room.ana, room.bot, length="quick")
+    await room.press(room.ana, "Auto")
+    await room.wait(5)
+    assert room.title.endswith("Battle 26")
+    assert "**Ana** wins the game" in room.text
+
+
+async def test_the_every_feed_posts_each_battle_and_war_flipped_by_hand(room):
+    await room.slash(room.ana, "settings", feed="every")
+    await room.start(piles="Q 9 2 J 4 | 7 9 3 5 6")
+    await room.flip(times=3)
+    titles = [post.embeds[0].title for post in room.posts[2:]]
+    assert titles == ["Battle 1", "War! · Battle 2", "War! · Battle 2"]
+    assert "queen beats 7" in text_of(room.posts[2])
+
+
+async def test_pictures_have_alt_text_and_can_be_turned_off(room):
+    await room.start(piles="Q 2 | 7 3")
+    await room.flip()
+    (picture,) = room.table.attachments
+    assert "Blue circle: queen of spades, takes the pot" in picture.description
+    await room.flip(room.ana)
+    assert [each.id for each in room.table.attachments] == [picture.id]
+
+    await room.slash(room.ana, "settings", pictures=False)
+    await room.flip(room.ben)
+    assert (room.table.attachments, room.table.embeds[0].image.url) == ([], None)
+    assert "**Ben** takes the pot of 2 cards: 3 beats 2" in room.text

@@ -1,0 +1,122 @@
+"""Every page, in every state that play can reach, fits Discord and gives no card away."""
+
+import asyncio
+import io
+import re
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from bot.engine.game import Game
+from bot.engine.rules import OPTIONS, Length, Rules
+from bot.engine.strategy import autoplay
+from bot.engine.variants import Variant
+from bot.play import moves, pace
+from bot.play.refusals import Refusal, Why
+from bot.play.view import table_view
+from bot.store.members import Member
+from bot.store.servers import Feed, Settings
+from bot.store.tables import Order, Result, Seat, Table
+from bot.ui.asides import after_move
+from bot.ui.cards import card_label
+from bot.ui.options import WORDS
+from bot.ui.refusals import refusal_page
+from bot.ui.rulebook import rules_page
+from bot.ui.table import table_page
+from tests.standin.limits import check_message
+
+SETTINGS = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+LONGEST_NAME = "*" * 32
+
+
+@st.composite
+def any_rules(draw):
+    options = {name: draw(st.sampled_from(values)) for name, values in OPTIONS.items()}
+    needs = {"pickup": "won-pile", "turns": "in-turn"} if options["steal"] == "on" else {}
+    return Rules().changed(**options | needs)
+
+
+def check_fits(page):
+    rows = [{"components": row} for row in page.rows]
+    check_message(page.content, [embed.to_dict() for embed in page.embeds], rows, [])
+
+
+def check_table(table):
+    view = table_view(table)
+    page = table_page(view)
+    check_fits(page)
+    for seat in range(len(table.seats)):
+        check_fits(after_move(view, seat))
+    assert re.search(r"Battle \d+$", page.embeds[0].title)
+    return page
+
+
+def labels_in(page):
+    return set(re.findall("(?:10|[2-9JQKA])[♠♥♦♣]\ufe0e", page.embeds[0].description))
+
+
+@SETTINGS
+@given(any_rules(), st.integers(2, 4), st.sampled_from(Feed), st.randoms(use_true_random=True))
+def test_a_table_fits_and_shows_only_cards_that_have_been_turned(rules, seats, feed, chance):
+    game = Game.deal(rules, seats, chance.randbytes(32), Length.QUICK)
+    players = [Seat(Member(seat, seat, LONGEST_NAME, False)) for seat in range(seats)]
+    variant = Variant(LONGEST_NAME, rules, rules)
+    table = Table(2**62, 1, 1, Settings(feed=feed), variant, game, players, 0, 0)
+    turned = set()
+    while not table.over and game.battles < 40:
+        if chance.random() < 0.01:
+            moves.surrender(table, chance.choice(game.still_in))
+        else:
+            autoplay(game, chance.choice(game.due))
+        for battle in filter(None, (game.battle(), game.last)):
+            won = battle.winner is not None
+            turned |= {card for lay in battle.lays for card in (lay.cards if won else [lay.up])}
+            turned |= {theft.card for theft in battle.thefts}
+        table.result = game.outcome and Result(1, None, None)
+        page = check_table(table)
+        assert labels_in(page) <= {card_label(card) for card in turned if card}
+
+    (upload,) = page.uploads or [None]
+    if upload:
+        assert len(upload.data()) <= 40_000
+        assert 0 < len(upload.alt()) <= 1024
+        Image.open(io.BytesIO(upload.data())).verify()
+
+
+@SETTINGS
+@given(any_rules(), st.lists(st.sampled_from(Order), min_size=2, max_size=4), st.binary())
+def test_standing_orders_always_stop_at_a_person_or_go_on_by_themselves(rules, orders, seed):
+    game = Game.deal(rules, len(orders), seed)
+    players = [Seat(Member(n, n, LONGEST_NAME, False), order) for n, order in enumerate(orders)]
+    table = Table(1, 1, 1, Settings(), Variant("", rules, rules), game, players, 0, 0)
+    for _ in range(5):
+        asyncio.run(pace.catch_up(table, may_run=True))
+        check_table(table)
+        if not (table.over or pace.runs_alone(table)):
+            assert {players[seat].order for seat in game.due} == {Order.HAND}
+            autoplay(game, game.due[0])
+
+
+@SETTINGS
+@given(any_rules(), st.sampled_from(Length))
+def test_the_rule_book_fits_and_its_war_example_follows_the_rules(rules, length):
+    page = rules_page(Variant(LONGEST_NAME, rules, rules), length)
+    check_fits(page)
+    down = 8 if rules.face_down == "rank" else int(rules.face_down)
+    fields = {field.name: field.value for field in page.embeds[0].fields}
+    assert f"take all {4 + 2 * down} cards" in fields["For example"]
+    assert ("Stealing" in fields) == rules.stealing
+
+
+def test_every_option_and_value_has_its_words():
+    assert {name: list(values) for name, values in WORDS.items()} == {
+        name: list(values) for name, values in OPTIONS.items()
+    }
+
+
+def test_every_refusal_has_words_that_fit_whatever_was_typed():
+    for why in Why:
+        page = refusal_page(Refusal(why, name="*" * 6000))
+        check_fits(page)
+        assert page.content.count(". ") >= 1, "a cause, then what to do"
