@@ -28,7 +28,6 @@ _DRAIN_SECONDS = 9  # Docker kills a container ten seconds after asking it to st
 
 class Warbot(commands.AutoShardedBot):
     def __init__(self, club: Club) -> None:
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             commands.when_mentioned,
             help_command=None,

@@ -16,8 +16,10 @@ GET_A_TOKEN = (
     " its Bot page press Reset Token. Put it in a file named .env, as DISCORD_TOKEN=<the token>."
 )
 
-_WRAPPING = "\"'“”‘’` \t\u00a0\u200b"
-_PLACEHOLDER = re.compile(r"<.*>|\.+|x+|token|[^.]*(your|paste|here|change.?me|replace)[^.]*", re.I)
+_WRAPPING = "\"'“”‘’` \t\u00a0\u200b<>"
+_PLACEHOLDER = re.compile(
+    r"\.+|x+|(the.)?(bot.)?token|[^.]*(your|paste|here|change.?me)[^.]*", re.I
+)
 _NOT_TOKENS = {
     r"\d{17,20}": "the application's ID",
     r"[0-9a-f]{64}": "the application's public key",

@@ -76,5 +76,8 @@ async def keep_time(stage: Stage) -> None:
     while True:
         await asyncio.sleep(1)
         with suppress(simcord.SetupError):  # a press is being handled, so skip a beat
+            calls = len(stage.env.http_requests)
             await stage.env.advance_time(1)
-            await stage.preview.refresh()
+            # The page turns presses away while it refreshes, so do that only for news.
+            if len(stage.env.http_requests) != calls:
+                await stage.preview.refresh()

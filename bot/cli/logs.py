@@ -25,4 +25,5 @@ def start_logging(token: str = "") -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Discreet(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("discord.client").setLevel(logging.ERROR)  # `log_in` explains its warnings
     logging.getLogger("bot").setLevel(logging.INFO)

@@ -1,0 +1,111 @@
+import codecs
+import logging
+from pathlib import Path
+
+import pytest
+
+from bot.cli.config import KEYS, load_config
+from bot.cli.fault import Fault
+from bot.cli.logs import Discreet
+
+TOKEN = "MTIzNDU2Nzg5.AbCdEf.not-a-real_one"
+LINE = f"DISCORD_TOKEN={TOKEN}"
+EXAMPLE = Path(__file__).parents[2] / ".env.example"
+
+
+def config_from(folder, content, **environment):
+    (folder / ".env").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_config(environment, folder)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        codecs.BOM_UTF8 + LINE.encode(),
+        f"# a comment\r\n{LINE}\r\n",
+        f"# a comment\r{LINE}\r",
+        f"# é\r\n{LINE}\r\n".encode("utf-16"),
+        codecs.BOM_UTF16_BE + LINE.encode("utf-16-be"),
+        f"# a comment\n{LINE}\n".encode("utf-16-le"),
+        b"DISCORD_TOKEN=\n" + f"{LINE}\r\n".encode("utf-16-le"),
+        f"# café ’\n{LINE}".encode("cp1252"),
+        f'DISCORD_TOKEN="{TOKEN}"',
+        f"DISCORD_TOKEN='{TOKEN}'  # mine",
+        f"DISCORD_TOKEN=“{TOKEN}”",
+        f"  DISCORD_TOKEN = {TOKEN}  \n",
+        f"export {LINE}",
+        f"discord_token={TOKEN}",
+        f"DISCORD_TOKEN=Bot {TOKEN}",
+        f'DISCORD_TOKEN="bot {TOKEN}"',
+        f"DISCORD_TOKEN=<{TOKEN}>",
+        f"{LINE}\nDISCORD_TOKEN=\n",
+    ],
+)
+def test_an_env_file_works_however_it_was_saved(tmp_path, content):
+    config = config_from(tmp_path, content)
+    assert (config.token, config.warnings) == (TOKEN, ())
+
+
+def test_backslashes_and_accents_in_a_path_are_kept(tmp_path):
+    config = config_from(tmp_path, 'WARBOT_DATABASE="é\\temp\\new.db"'.encode("cp1252"))
+    assert config.database == tmp_path / "é\\temp\\new.db"
+
+
+def test_the_environment_wins_unless_it_is_empty(tmp_path):
+    assert config_from(tmp_path, LINE, DISCORD_TOKEN="other").token == "other"
+    assert config_from(tmp_path, LINE, DISCORD_TOKEN="").token == TOKEN
+
+
+def test_slips_are_pointed_out_without_repeating_a_value(tmp_path):
+    content = f"WARBOT_DATABSE=a\nWARBOT_COLOUR=b\nBOT_TOKEN={TOKEN}\nOTHER=c\n\n{TOKEN}\n"
+    warnings = "\n".join(config_from(tmp_path, content, WARBOT_DB="d").warnings)
+    assert "WARBOT_DATABSE is not a setting. Did you mean WARBOT_DATABASE?" in warnings
+    assert "BOT_TOKEN is not a setting. Did you mean DISCORD_TOKEN?" in warnings
+    assert "WARBOT_COLOUR is not" in warnings
+    assert "WARBOT_DB is not" in warnings
+    assert "Line 6 of" in warnings
+    assert "OTHER" not in warnings
+    assert TOKEN not in warnings
+
+
+def test_an_env_file_saved_as_text_is_pointed_out(tmp_path):
+    (tmp_path / ".env.txt").write_text(LINE)
+    (warning,) = load_config({}, tmp_path).warnings
+    assert warning.endswith("Rename it to .env.")
+
+
+@pytest.mark.parametrize(
+    ("token", "fault"),
+    [
+        ("", "is not set"),
+        ("your-token-here", "placeholder"),
+        ("<the token>", "placeholder"),
+        ("aB3dE6gH9jK2mN5pQ8sT1vW4yZ7-_abc", "client secret"),
+        ("1234567890123456789", "application's ID"),
+        ("0f" * 32, "public key"),
+        (f"{TOKEN[:9]} {TOKEN[9:]}", "holds a space"),
+    ],
+)
+def test_what_cannot_be_a_token_is_named(tmp_path, token, fault):
+    with pytest.raises(Fault, match=fault):
+        load_config({"DISCORD_TOKEN": token}, tmp_path).check_token()
+
+
+def test_an_address_needs_its_scheme(tmp_path):
+    with pytest.raises(Fault, match="DISCORD_GATEWAY_URL must begin with ws://"):
+        load_config({"DISCORD_GATEWAY_URL": "127.0.0.1:80"}, tmp_path)
+
+
+def test_the_example_explains_every_setting_and_changes_none(tmp_path):
+    assert config_from(tmp_path, EXAMPLE.read_bytes()) == config_from(tmp_path, "")
+    assert all(f"{key}=" in EXAMPLE.read_text() for key in KEYS)
+
+
+def test_no_token_reaches_a_log():
+    error = OSError(f"Bot {TOKEN} at /api/v10/webhooks/12/aW50ZXJh/messages")
+    record = logging.makeLogRecord({"msg": "failed", "exc_info": (OSError, error, None)})
+    assert (
+        Discreet(TOKEN)
+        .format(record)
+        .endswith("Bot <token> at /api/v10/webhooks/12/<token>/messages")
+    )
