@@ -1,0 +1,90 @@
+"""Keep a sample of today's database format: `python -m tests.releases.keep`.
+
+Run it once for each new format, and never change a sample that has been released.
+"""
+
+import asyncio
+import json
+import tempfile
+from pathlib import Path
+
+import simcord
+
+from bot.cli.client import Warbot
+from bot.delivery.reach import now
+from bot.engine.variants import PRESETS
+from bot.play.club import Club
+from bot.store.database import open_database
+from bot.store.files import MIGRATIONS, back_up
+from tests.deals import Shoe
+from tests.room import Room, controls_of, text_of
+
+HERE = Path(__file__).parent
+SEATS = {"classic": 2, "battle": 3, "razboi": 4, "steal": 2}
+
+
+def channels(room):
+    """The simulator gives the same IDs to the same steps, so the test can meet these again."""
+    return {name: room.moved_to(room.server.create_text_channel(name)) for name in PRESETS}
+
+
+def ids_of(message):
+    return {each["label"]: each["custom_id"] for each in controls_of(message) if "label" in each}
+
+
+def ending_of(message):
+    """Who won, and after how many battles and wars."""
+    lines = text_of(message).splitlines()
+    return [line for line in lines if "🏆" in line or "biggest pot" in line]
+
+
+async def finish(room, players, auto):
+    for member in players:
+        await room.forge(member, auto)
+    await room.wait(60)
+
+
+async def stop_midway(room, players):
+    """In a war, or in Steal War at a steal."""
+    game = await room.game()
+    while not (game.offered if game.rules.stealing else game.war):
+        await room.flip(players[game.due[0]])
+        game = await room.game()
+
+
+async def play(room, path, target):
+    rooms, kept = channels(room), {"finished": {}, "live": {}}
+    await room.slash(room.ana, "houserules save", name="Friday", ace="low", jokers="on")
+    await room.slash(room.ana, "settings", rules="Friday", idle=9)
+    for name, there in rooms.items():
+        players = room.members[: SEATS[name]]
+        await finish(there, players, ids_of(await there.start(*players, rules=name))["Auto"])
+        kept["finished"][name] = {"buttons": ids_of(there.table), "ending": ending_of(there.table)}
+    for name, there in rooms.items():
+        players = room.members[: SEATS[name]]
+        await there.start(*players, rules=name)
+        await stop_midway(there, players)
+        kept["live"][name] = {"buttons": ids_of(there.table), "title": there.title}
+    await room.challenge(room.ana, room.ben)
+    kept["lobby"] = ids_of(room.lobby)
+    kept["leaderboard"] = text_of((await room.slash(room.ana, "leaderboard")).response)
+    back_up(path, target.with_suffix(".db"))
+
+    for name, there in rooms.items():
+        await finish(there, room.members[: SEATS[name]], kept["live"][name]["buttons"]["Auto"])
+        kept["live"][name]["ending"] = ending_of(there.table)
+    text = json.dumps(kept, indent=2, ensure_ascii=False)
+    target.with_suffix(".json").write_text(f"{text}\n", encoding="utf-8")
+
+
+async def main():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "war.db")
+        async with open_database(path) as db:
+            bot = Warbot(Club(db, now, Shoe()))
+            async with simcord.run(bot, shard_count=1, settle_timeout=60) as env:
+                await play(Room.furnish(env), path, HERE / f"format-{len(MIGRATIONS)}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
