@@ -105,11 +105,13 @@ def gives_its_result(case):
 
 
 def print_speed():
-    start = time.process_time()
-    played = sum(battles("classic", number) for number in range(500))
-    print(
-        f"Speed: {played / (time.process_time() - start):,.0f} Classic battles a second, one core"
-    )
+    speeds = []
+    for _ in range(7):
+        start = time.process_time()
+        played = sum(battles("classic", number) for number in range(200))
+        speeds.append(played / (time.process_time() - start))
+    spread = f"{min(speeds):,.0f} to {max(speeds):,.0f}"
+    print(f"Classic battles a second, one core: median {statistics.median(speeds):,.0f} ({spread})")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.engine.cards import ACE, HIDDEN, JOKER, Card, rank_of
-from bot.engine.rules import Ace, Pickup, Rules
+from bot.engine.rules import Pickup, Rules
 
 
 class Lay(NamedTuple):
@@ -63,22 +63,39 @@ class Battle(NamedTuple):
 
 def highest(showing: dict[int, Card], rules: Rules) -> list[int]:
     """The seats whose face-up card nothing beats. More than one is a war."""
-    ranks = set(map(rank_of, showing.values()))
-    if rules.ace is Ace.CIRCULAR and ranks >= {2, ACE} and JOKER not in ranks:
-        best = 2
-    else:
-        best = max(ranks, key=rules.strength)
-    return [seat for seat, card in showing.items() if rank_of(card) == best]
+    if rules.twos_beat_aces:
+        ranks = set(map(rank_of, showing.values()))
+        if ranks >= {2, ACE} and JOKER not in ranks:
+            return [seat for seat, card in showing.items() if rank_of(card) == 2]
+    best, seats = 0, []
+    for seat, card in showing.items():
+        strength = rules.strengths[rank_of(card)]
+        if strength > best:
+            best, seats = strength, [seat]
+        elif strength == best:
+            seats.append(seat)
+    return seats
 
 
 def gather(lays: Sequence[Lay], winner: int, seats: int, rules: Rules) -> list[Card]:
     """The pot in the order that its winner picks it up, before any shuffle."""
+    if rules.shuffles_pots:
+        return _cards_in(lays)
     if rules.pickup is Pickup.WINNER_FIRST or rules.pickup is Pickup.LOSER_FIRST:
         first = winner + (rules.pickup is Pickup.LOSER_FIRST)
-        lays = sorted(lays, key=lambda lay: (lay.seat - first) % seats)
-    pot = [card for lay in lays for card in lay.cards]
-    if rules.pickup is Pickup.HIGH_FIRST or rules.pickup is Pickup.WON_PILE:
-        # A won pile's top is its end, so there the highest goes last.
-        high_first = rules.pickup is Pickup.HIGH_FIRST
-        pot.sort(key=lambda card: (rules.strength(rank_of(card)), card), reverse=high_first)
-    return pot
+        return _cards_in(sorted(lays, key=lambda lay: (lay.seat - first) % seats))
+    # A won pile's top is its end, so there the highest goes last.
+    return sorted(
+        _cards_in(lays),
+        key=lambda card: (rules.strength(rank_of(card)), card),
+        reverse=not rules.has_won_piles,
+    )
+
+
+def _cards_in(lays: Sequence[Lay]) -> list[Card]:
+    cards: list[Card] = []
+    for _, _, down, up in lays:
+        cards += down
+        if up is not None:
+            cards.append(up)
+    return cards

@@ -7,6 +7,7 @@ from typing import Self
 from bot.engine.battle import Battle, Lay, Theft, Verdict, gather, highest
 from bot.engine.cards import Card, Rank, deck, rank_of
 from bot.engine.choices import Act, Choice, IllegalMove
+from bot.engine.hand import Hand
 from bot.engine.outcome import Ending, Exit, Outcome, places
 from bot.engine.rules import (
     MAX_BATTLES,
@@ -16,24 +17,10 @@ from bot.engine.rules import (
     Fighters,
     Jokers,
     Length,
-    Pickup,
     Rules,
     ShortWar,
 )
 from bot.engine.shuffle import shuffled
-
-
-@dataclass(slots=True)
-class Hand:
-    pile: list[Card]
-    """Face down, top card first."""
-    won: list[Card] = field(default_factory=list)
-    """Face up, top card last."""
-    wars_won: int = 0
-    biggest_pot: int = 0
-
-    def __len__(self) -> int:
-        return len(self.pile) + len(self.won)
 
 
 @dataclass(slots=True, repr=False)  # a repr would put the seed and the piles in a log
@@ -103,7 +90,7 @@ class Game:
     @property
     def due(self) -> list[int]:
         """The seats that the game is waiting for."""
-        return self.to_flip[: 1 if self.rules.in_turn else None]
+        return self.to_flip[:1] if self.rules.in_turn else self.to_flip[:]
 
     @property
     def offer(self) -> Theft | None:
@@ -126,9 +113,10 @@ class Game:
 
     def flip(self, seat: int) -> None:
         """Flipping together, no card moves until all have flipped, so their order cannot matter."""
-        if self.offered or seat not in self.due:
+        in_turn = self.rules.in_turn
+        if self.offered or seat not in (self.due if in_turn else self.to_flip):
             raise IllegalMove(f"Seat {seat} has no card to flip now.")
-        if self.rules.in_turn:
+        if in_turn:
             self.top_chooser = None
             self._show(self._lay(seat))
         else:
@@ -191,6 +179,9 @@ class Game:
 
     # Laying cards.
 
+    def _holding(self, seats: list[int]) -> list[int]:
+        return [seat for seat in seats if self.hands[seat]]
+
     def _shuffle(self, cards: Sequence[Card]) -> list[Card]:
         self.shuffles += 1
         return shuffled(cards, self.seed, self.shuffles)
@@ -233,7 +224,7 @@ class Game:
             self.hands[victim].won = []
         loot.append(theft.card)
         self.thefts.append(theft)
-        self.to_flip = [seat for seat in self.to_flip if self.hands[seat]]
+        self.to_flip = self._holding(self.to_flip)
 
     # Rounds and battles.
 
@@ -241,7 +232,8 @@ class Game:
         if self.leader:
             fighters = sorted(fighters, key=lambda seat: seat < self.leader)
         self.fighters = fighters
-        self.to_flip = [seat for seat in fighters if self.hands[seat]]
+        # Only in a war can a fighter have no cards.
+        self.to_flip = self._holding(fighters) if self.war else fighters[:]
         if not self.to_flip:
             self._judge()
 
@@ -253,23 +245,32 @@ class Game:
             return
         if not self.rules.in_turn:
             self.step += 1
-            self.lays += [self._lay(fighter) for fighter in self.fighters if self.hands[fighter]]
+            self.lays += map(self._lay, self._holding(self.fighters) if self.war else self.fighters)
         self._judge()
 
     def _judge(self) -> None:
-        lays = [lay for lay in self.lays if lay.seat in self.fighters]
-        fresh = [lay for lay in lays if lay.war == self.war]
-        counted = lays if fresh and self.rules.short_war is ShortWar.LAST_CARD else fresh
-        showing = {lay.seat: lay.up for lay in counted if lay.up is not None}
+        showing = self._showing(since=self.war)
+        if self.war and self.rules.short_war is ShortWar.LAST_CARD and showing:
+            showing = self._showing(since=0)  # with no card left, the one face up stands
         self.compared = tuple(showing.items())
         if not showing:
-            self._judge_unfinished(fresh)
+            self._judge_unfinished()
         elif len(best := highest(showing, self.rules)) > 1:
             self._declare_war(best, showing)
         else:
             self._finish_battle(Verdict.HIGHEST if len(showing) > 1 else Verdict.UNOPPOSED, best[0])
 
-    def _judge_unfinished(self, lays: list[Lay]) -> None:
+    def _showing(self, *, since: int) -> dict[int, Card]:
+        """Each fighter's newest face-up card, from that war on."""
+        fighters = self.fighters
+        return {
+            seat: up
+            for seat, war, _, up in self.lays
+            if war >= since and up is not None and seat in fighters
+        }
+
+    def _judge_unfinished(self) -> None:
+        lays = [lay for lay in self.lays if lay.war == self.war and lay.seat in self.fighters]
         most = max((len(lay.down) for lay in lays), default=0)
         longest = [lay.seat for lay in lays if len(lay.down) == most]
         if len(longest) == 1 and self.rules.short_war is ShortWar.LOSE:
@@ -291,10 +292,12 @@ class Game:
     def _finish_battle(self, verdict: Verdict, winner: int | None) -> None:
         short_war = self.war > 0 and verdict is not Verdict.HIGHEST
         self._close_battle(verdict, winner)
+        still_in = []
         for seat, hand in enumerate(self.hands):
-            if not hand and seat not in self.out:
+            if hand.pile or hand.won:
+                still_in.append(seat)
+            elif seat not in self.out:
                 self.out[seat] = Exit(self.battles)
-        still_in = self.still_in
         if len(still_in) == 1:
             self._end(Ending.SHORT_WAR if short_war else Ending.LAST_CARD)
         elif ending := self._limit() if still_in else Ending.EXHAUSTED:
@@ -314,17 +317,17 @@ class Game:
         self.lays, self.thefts, self.war, self.compared, self.need = [], [], 0, (), 1
 
     def _award(self, winner: int) -> None:
-        hand, pickup = self.hands[winner], self.rules.pickup
-        pot = gather(self.lays, winner, len(self.hands), self.rules)
-        if pickup is Pickup.WON_PILE:
+        hand, rules = self.hands[winner], self.rules
+        pot = gather(self.lays, winner, len(self.hands), rules)
+        if rules.has_won_piles:
             hand.won += pot
         else:
-            hand.pile += self._shuffle(pot) if pickup is Pickup.RANDOM else pot
+            hand.pile += self._shuffle(pot) if rules.shuffles_pots else pot
         hand.wars_won += self.war > 0
         hand.biggest_pot = max(hand.biggest_pot, len(pot))
-        if self.rules.in_turn:
+        if rules.in_turn:
             self.leader = winner
-            self.top_chooser = winner if self.rules.stealing else None
+            self.top_chooser = winner if rules.stealing else None
 
     # The end.
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from bot.engine.battle import Battle, Lay, Theft, Verdict
 from bot.engine.choices import Act, Choice
-from bot.engine.game import Game, Hand
+from bot.engine.game import Game
+from bot.engine.hand import Hand
 from bot.engine.outcome import Ending, Exit, Outcome
 from bot.engine.rules import Length, parse_rules
 

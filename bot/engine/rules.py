@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import get_type_hints
 
-from bot.engine.cards import ACE, Rank
+from bot.engine.cards import ACE, JOKER, Rank
 
 MIN_SEATS, MAX_SEATS = 2, 4
 QUICK_BATTLES = 26
@@ -71,9 +71,9 @@ class UnworkableRules(ValueError):
     """Options that are each valid, but cannot be played together."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rules:
-    """The defaults are Classic."""
+    """The defaults are Classic. What follows from them is cached, since every flip asks."""
 
     face_down: FaceDown = FaceDown.ONE
     ace: Ace = Ace.HIGH
@@ -88,25 +88,39 @@ class Rules:
         if self.stealing and not (self.has_won_piles and self.in_turn):
             raise UnworkableRules("steal=on needs pickup=won-pile and turns=in-turn.")
 
-    @property
+    @cached_property
     def stealing(self) -> bool:
         return self.steal is Steal.ON
 
-    @property
+    @cached_property
     def in_turn(self) -> bool:
         return self.turns is Turns.IN_TURN
 
-    @property
+    @cached_property
     def has_won_piles(self) -> bool:
         return self.pickup is Pickup.WON_PILE
 
-    @property
+    @cached_property
+    def shuffles_pots(self) -> bool:
+        return self.pickup is Pickup.RANDOM
+
+    @cached_property
     def can_loop(self) -> bool:
         """Whether nothing is shuffled after the deal, so that a position can come round again."""
-        return self.pickup not in (Pickup.RANDOM, Pickup.WON_PILE)
+        return not (self.shuffles_pots or self.has_won_piles)
+
+    @cached_property
+    def twos_beat_aces(self) -> bool:
+        return self.ace is Ace.CIRCULAR
+
+    @cached_property
+    def strengths(self) -> tuple[int, ...]:
+        """By rank."""
+        low = ACE if self.ace is Ace.LOW else None
+        return tuple(1 if rank == low else rank for rank in range(JOKER + 1))
 
     def strength(self, rank: Rank) -> int:
-        return 1 if rank == ACE and self.ace is Ace.LOW else rank
+        return self.strengths[rank]
 
     def war_size(self, tied_on: Rank) -> int:
         """How many cards a fighter lays in a war, the face-up one included."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.engine.battle import Battle, Theft, Verdict, highest
 from bot.engine.cards import ACE, HIDDEN, Card, rank_of
-from bot.engine.rules import Ace, Rules
+from bot.engine.rules import Rules
 from bot.engine.view import GameView, HandView
 from bot.ui.cards import card_label, card_labels, rank_word
 from bot.ui.pictures.scene import SEAT_MARKS
@@ -57,7 +57,7 @@ def reason(battle: Battle, rules: Rules) -> str:
         return "nobody could finish the war, and they laid the most cards"
     others = {seat: rank_of(card) for seat, card in battle.compared}
     best = others.pop(battle.winner or 0)
-    upset = rules.ace is Ace.CIRCULAR and best == 2
+    upset = rules.twos_beat_aces and best == 2
     beaten = ACE if upset else max(others.values(), key=rules.strength)
     return f"{rank_word(best)} beats {rank_word(beaten)}"
 
