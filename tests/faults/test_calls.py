@@ -68,7 +68,7 @@ async def test_every_table_ends_up_newest_when_replies_take_up_to_400_ms(bot, di
             await asyncio.sleep(0.03)
 
     duels = [await Duel(bot, server.channel()).start() for _ in range(10)]
-    discord.faults.delay(0.2, 0.2)
+    discord.faults.delay(0.4, 0)
     await asyncio.gather(*map(hurry, duels))
     await discord.quiet()
     assert [await duel.step() for duel in duels] == [4] * 10
