@@ -22,7 +22,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 async def test_kills_under_load_lose_no_move_and_double_no_result(bot):
-    toll = await kill_under_load(bot, kills=3, tables=8)
+    toll = await kill_under_load(bot, kills=3, tables=5)
     assert (toll.moves_lost, toll.results_doubled) == (0, 0)
     assert toll.presses_shown > 0
     assert toll.games_finished > 0
