@@ -31,7 +31,7 @@ bench: .venv/.bench
 	$(BIN)/python -m benchmarks.engine $(CASES)
 
 screenshots: .venv/.dev
-	$(BIN)/python -m tests.screenshots docs/screenshots
+	$(BIN)/python -m tests.screenshots
 
 .venv/.demo .venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'

@@ -1,19 +1,33 @@
-"""Play the demo and photograph its messages: `python -m tests.screenshots FOLDER`."""
+"""Photograph the demo's messages into build/screenshots, and the README's into docs."""
 
 import asyncio
-import sys
 from pathlib import Path
 
+from PIL import Image
+
 from bot.cli.demo import open_demo
+from bot.engine.strategy import play_out
 from tests.browser import phone
 from tests.deals import Shoe, opening_with, seed_where
 from tests.room import Room
+
+ROOT = Path(__file__).parents[1]
+FOLDER = ROOT / "build" / "screenshots"
+STRIPS = {"table": ("battle", "war-won", "result"), "variants": ("steal", "razboi", "four")}
+
+
+def double_war_then_a_plain_end(game):
+    return game.last.wars == game.wars == 2 and not play_out(game).last.wars
+
+
+def robs_in_peace(game):
+    return not game.wars and any(theft.taken > 5 for theft in game.last.thefts)
 
 
 async def tour(room, shoe, shoot):
     ana, ben, cy, dee = room.members
 
-    shoe.next.append(seed_where(lambda g: g.last.wars == 2 and g.wars == 2, battles=2))
+    shoe.next.append(seed_where(double_war_then_a_plain_end, battles=2))
     await room.challenge(ana, ben)
     await shoot("lobby")
     await room.press(ben, "Accept")
@@ -32,8 +46,8 @@ async def tour(room, shoe, shoot):
     await room.press(ana, "Replay")
     await shoot("replay")
 
-    shoe.next.append(opening_with(1, "razboi", seats=4))
-    await room.start(ana, ben, cy, dee, rules="razboi")
+    shoe.next.append(opening_with(1, seats=4))
+    await room.start(ana, ben, cy, dee)
     await room.flip(ana, ben, cy, dee, times=2)
     await shoot("four")
     for member in room.members:
@@ -47,9 +61,7 @@ async def tour(room, shoe, shoot):
     await shoot("razboi")
     await room.surrender(ben)
 
-    shoe.next.append(
-        seed_where(lambda g: g.last.thefts and g.last.thefts[0].taken > 5, "steal", 2, 7)
-    )
+    shoe.next.append(seed_where(robs_in_peace, "steal", battles=7))
     await room.start(rules="steal")
     while not ((game := await room.game()).offer and game.offer.taken > 5):
         await room.press(room.members[game.due[0]], "Steal" if game.offer else "Flip")
@@ -63,8 +75,16 @@ async def tour(room, shoe, shoot):
         await shoot(command)
 
 
-async def main(folder):
-    folder.mkdir(parents=True, exist_ok=True)
+def join(names):
+    shots = [Image.open(FOLDER / f"{name}.png").convert("RGB") for name in names]
+    width, height = shots[0].width, max(shot.height for shot in shots)
+    strip = Image.new("RGB", (width * len(shots), height + 40), shots[0].getpixel((width - 2, 2)))
+    for place, shot in enumerate(shots):
+        strip.paste(shot.crop((20, 0, width, shot.height)), (place * width, 20))
+    return strip
+
+
+async def main():
     shoe = Shoe()
     async with open_demo(0, shoe) as stage, phone(stage.preview.url, 1500, 1.5) as page:
 
@@ -72,12 +92,14 @@ async def main(folder):
             await stage.preview.refresh()
             await page.wait_for_timeout(1500)
             await page.locator("#channel-message-list > article").last.screenshot(
-                path=folder / f"{name}.png"
+                path=FOLDER / f"{name}.png"
             )
 
         await page.get_by_text("Viewport updated").first.wait_for()
         await tour(Room(stage.env, stage.channel, stage.members), shoe, shoot)
+    for name, shots in STRIPS.items():
+        join(shots).save(ROOT / "docs" / f"{name}.webp", quality=90)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1])))
+    asyncio.run(main())
