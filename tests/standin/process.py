@@ -97,6 +97,9 @@ class BotProcess:
         if self.running:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self._process.pid, how)
+            # A move is saved with its token, and the next run cannot know that no reply followed.
+            for interaction in self.discord.unanswered:
+                interaction.met_fault = True
         return await self.exit_code()
 
     async def kill(self):
