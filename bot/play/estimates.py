@@ -1,35 +1,41 @@
 """How long a game under some rules runs, found by playing it."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from statistics import median_low
+
+from cachetools import LRUCache
 
 from bot.engine.game import Game
 from bot.engine.rules import Rules
 from bot.engine.shuffle import numbered_seed
 from bot.engine.strategy import play_out
+from bot.play.pace import BATTLES_A_BREATH
 
 LONGEST = 2000
 """Battles. A longer game counts as this long, which leaves a shorter median as it is."""
-_BUDGET = 30_000  # battles: about half a second
-_PATIENCE = 1.5  # seconds
+_MOST_GAMES, _MOST_BATTLES = 100, 25_000
+_PATIENCE = 1  # seconds
 
-# One thread, so that lobbies which ask together wait for one simulation.
-_simulator = ThreadPoolExecutor(1, "estimates")
+_simulations: LRUCache[tuple[Rules, int], asyncio.Task[int]] = LRUCache(1024)
 
 
 async def estimate(rules: Rules, seats: int) -> int | None:
     """The median battles of a full game, or None if that would make the reply late."""
-    job = asyncio.get_running_loop().run_in_executor(_simulator, typical_battles, rules, seats)
-    await asyncio.wait([job], timeout=_PATIENCE)
+    job = _simulations.get((rules, seats))
+    if job is None or job.cancelled():
+        job = _simulations[rules, seats] = asyncio.create_task(_simulate(rules, seats))
+    if not job.done():
+        await asyncio.wait([job], timeout=_PATIENCE)
     return job.result() if job.done() else None
 
 
-@lru_cache(maxsize=1024)
-def typical_battles(rules: Rules, seats: int) -> int:
+async def _simulate(rules: Rules, seats: int) -> int:
+    """In slices, not in a thread: fighting one for the GIL would slow every press."""
     lengths: list[int] = []
-    while sum(lengths) < _BUDGET and len(lengths) < 100:
+    while sum(lengths) < _MOST_BATTLES and len(lengths) < _MOST_GAMES:
         game = Game.deal(rules, seats, numbered_seed("estimate", len(lengths)))
-        lengths.append(play_out(game, LONGEST).battles)
+        while game.outcome is None and game.battles < LONGEST:
+            play_out(game, game.battles + BATTLES_A_BREATH)
+            await asyncio.sleep(0)
+        lengths.append(game.battles)
     return median_low(lengths)

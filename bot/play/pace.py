@@ -9,7 +9,8 @@ from bot.store.tables import Order, Recap, Table
 FIRST_FRAME = 12
 """Battles. Each frame doubles the last, so that even 20,000 battles take eleven."""
 UNTIL_WAR_FRAME = 200
-_BATTLES_A_BREATH = 50
+BATTLES_A_BREATH = 50
+"""How many to play before letting other work have a turn: about a millisecond."""
 
 
 def give_order(table: Table, seat: int, order: Order) -> None:
@@ -64,8 +65,8 @@ async def _run_frame(table: Table) -> None:
         _move(table)
         if game.last is not None and game.last is not last:
             battles.append(game.last)
-            if len(battles) % _BATTLES_A_BREATH == 0:
-                await asyncio.sleep(0)  # let other tables play
+            if len(battles) % BATTLES_A_BREATH == 0:
+                await asyncio.sleep(0)
     table.frames += 1
     table.recap = _recap(battles, len(table.seats)) if len(battles) > 1 else None
 

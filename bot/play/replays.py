@@ -6,13 +6,12 @@ from typing import NamedTuple
 from bot.engine.game import Game
 from bot.engine.replay import replay
 from bot.engine.view import GameView, view_of
+from bot.play.pace import BATTLES_A_BREATH
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.store import games, members
 from bot.store.database import Sql
 from bot.store.games import PastGame
-
-_BATTLES_A_BREATH = 50
 
 
 class Replay(NamedTuple):
@@ -46,8 +45,8 @@ async def play_again(past: PastGame, battle: int) -> Replay:
             held.append(tuple(map(len, game.hands)))
             wars += [game.battles] if game.last.wars else []
             moment = view_of(game) if game.battles == battle else moment
-            if game.battles % _BATTLES_A_BREATH == 0:
-                await asyncio.sleep(0)  # let tables play meanwhile
+            if game.battles % BATTLES_A_BREATH == 0:
+                await asyncio.sleep(0)
     if moment is None or battle >= game.battles:
         moment = view_of(game)  # with the outcome, which may have come after the last battle
     return Replay(past, tuple(held), tuple(wars), moment)

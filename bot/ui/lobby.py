@@ -17,7 +17,7 @@ from bot.ui.text import bold, lines, listed, mention, paragraphs, plain, quoted,
 
 _SECONDS_A_BATTLE = 4  # by hand: every player's press, and a look at the cards
 _CLOSED = {
-    Stage.STARTED: "{players} sat down to play. The table is below.",
+    Stage.STARTED: "{players} sat down to play.",
     Stage.CANCELLED: "{host} cancelled this challenge.",
     Stage.DECLINED: "{left} declined this challenge from {host}.",
     Stage.DESERTED: "{left} left, so this challenge is closed.",
@@ -150,9 +150,10 @@ def _length_menu(view: LobbyView) -> Row:
 
 
 def _estimate(length: Length, typical: int | None) -> str:
-    if typical is None:
-        return "Under a minute on Auto"
     limits = {Length.QUICK: QUICK_BATTLES, Length.TIMED: TIMED_MINUTES * 60 // _SECONDS_A_BATTLE}
+    if typical is None:
+        most = f"At most {limits[length]} battles" if length in limits else "Often long"
+        return f"{most} by hand; under a minute on Auto"
     battles = min(typical, limits.get(length, typical))
     if battles >= LONGEST:
         return "Thousands of battles: hours by hand, under a minute on Auto"
