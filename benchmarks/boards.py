@@ -16,7 +16,7 @@ from itertools import count, product
 from pathlib import Path
 from statistics import median
 
-from bot.play import moves, records
+from bot.play import moves, privacy, records
 from bot.play.clock import DAY
 from bot.play.club import Club
 from bot.play.request import Request
@@ -148,6 +148,8 @@ async def measure(games):
             print(f"{games:,} finished games, {size:.0f} bytes each; opened in {opening:.1f} s")
             await time_reads(db.records)
             await time_presses(full=db, empty=empty)
+            deleting = await ms(privacy.forget, Club(db, lambda: NOW), person(0).user, times=1)
+            print(f"  Deleting a member's data: {deleting:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from contextlib import suppress
-from math import inf
 
 from discord.ext import tasks
 
@@ -19,6 +18,7 @@ from bot.ui.asides import nudge
 log = logging.getLogger(__name__)
 
 _AT_ONCE = 200
+_LOOK_AGAIN_SECONDS = 60  # a deadline that is being committed now is missed by this look
 _RETRY_SECONDS = 3
 _FAULT_SECONDS = 600
 
@@ -37,7 +37,7 @@ class Timers:
             clock.up_since = clock.now()
         if clock.now() < clock.alarm:
             return
-        clock.alarm = inf
+        clock.alarm = clock.now() + _LOOK_AGAIN_SECONDS
         try:
             self._start(await timers.soonest(self._club.db.live, _AT_ONCE))
         except Exception:  # one would end the loop for good

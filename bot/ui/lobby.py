@@ -152,7 +152,7 @@ def _length_menu(view: LobbyView) -> Row:
 def _estimate(length: Length, typical: int | None) -> str:
     limits = {Length.QUICK: QUICK_BATTLES, Length.TIMED: TIMED_MINUTES * 60 // _SECONDS_A_BATTLE}
     if typical is None:
-        most = f"At most {limits[length]} battles" if length in limits else "Often long"
+        most = f"Up to about {limits[length]} battles" if length in limits else "Often long"
         return f"{most} by hand; under a minute on Auto"
     battles = min(typical, limits.get(length, typical))
     if battles >= LONGEST:
