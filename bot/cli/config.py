@@ -67,12 +67,23 @@ def load_config(environment: Mapping[str, str], folder: Path) -> Config:
     )
     return Config(
         token=re.sub(r"(?i)^bot\s+", "", values["DISCORD_TOKEN"]).strip(_WRAPPING),
-        database=(
-            folder / Path(values["WARBOT_DATABASE"] or DEFAULT_DATABASE).expanduser()
-        ).resolve(),
+        database=_database(folder, values["WARBOT_DATABASE"] or DEFAULT_DATABASE),
         api_url=_url(values, "DISCORD_API_URL", "http").rstrip("/"),
         gateway_url=_url(values, "DISCORD_GATEWAY_URL", "ws"),
         warnings=warnings,
+    )
+
+
+def _database(folder: Path, name: str) -> Path:
+    try:
+        path = (folder / Path(name).expanduser()).resolve()
+        if not path.is_dir():
+            return path
+    except (OSError, RuntimeError, ValueError) as error:
+        raise Fault(f"WARBOT_DATABASE is not a usable path ({error}). Correct it.") from None
+    raise Fault(
+        f"The database {path} cannot be written: it is a folder."
+        f" Set WARBOT_DATABASE to a file, such as {path / 'war.db'}."
     )
 
 

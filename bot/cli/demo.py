@@ -1,6 +1,7 @@
 """`warbot demo`: the real bot behind SimCord's preview page, with no token."""
 
 import asyncio
+import logging
 import tempfile
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -34,7 +35,7 @@ class Stage(NamedTuple):
 
 
 def demo(port: int) -> int:
-    start_logging()
+    start_logging(level=logging.WARNING)
     try:
         asyncio.run(_serve(port))
     except (OSError, simcord.SetupError) as error:

@@ -20,10 +20,10 @@ class Discreet(logging.Formatter):
         return text.replace(self._token, "<token>") if self._token else text
 
 
-def start_logging(token: str = "") -> None:
+def start_logging(token: str = "", level: int = logging.INFO) -> None:
     """Never below INFO: at DEBUG, the libraries log tokens and the seeds of live games."""
     handler = logging.StreamHandler()
     handler.setFormatter(Discreet(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("discord.client").setLevel(logging.ERROR)  # `log_in` explains its warnings
-    logging.getLogger("bot").setLevel(logging.INFO)
+    logging.getLogger("bot").setLevel(level)

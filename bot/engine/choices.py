@@ -1,5 +1,6 @@
 """The log. With the rules and the seed, it is all that a game needs to be played again."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -21,3 +22,8 @@ class Choice(NamedTuple):
 
 class IllegalMove(ValueError):
     """The rules do not allow this move now. The game is unchanged."""
+
+
+def left_before_a_card(log: Iterable[Choice]) -> set[int]:
+    """The seats that surrendered before any card was shown."""
+    return {choice.seat for choice in log if choice.act is Act.SURRENDER and choice.step == 0}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
-MINUTE, HOUR, DAY = 60, 3600, 86_400
+MINUTE, DAY = 60, 86_400
 
 
 class Clock:

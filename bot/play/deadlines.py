@@ -19,8 +19,11 @@ def ends_at(table: Table) -> float | None:
 
 
 def call_time(table: Table, now: float) -> None:
+    """An automatic seat's card is down at once, so it alone does not begin a battle."""
     if (end := ends_at(table)) is not None and now >= end:
-        table.game.call_time()
+        game = table.game
+        flipped = (table.seats[seat] for seat in game.fighters if seat not in game.to_flip)
+        game.call_time(under_way=bool(game.lays) or any(s.order is Order.HAND for s in flipped))
 
 
 def note_who_waits(table: Table, now: float, *, stepped: bool) -> None:

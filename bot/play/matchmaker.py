@@ -62,7 +62,7 @@ class Matchmaker:
         async with self._opening(request) as (sql, host):
             variant = await find_variant(sql, request.server, rules)
             invited = [await members.remember(sql, request.server, each) for each in opponents]
-            for theirs in await self._invitations(sql, request, host):
+            for theirs in await self._lobbies_of(sql, request, host):
                 if theirs.kind is Kind.DUEL and invited == [theirs.host]:
                     if (rules and variant != theirs.variant) or length not in (None, theirs.length):
                         raise Refusal(Why.CROSSED, name=theirs.host.name)
@@ -77,7 +77,7 @@ class Matchmaker:
             game = await games.load(sql, request.server, number)
             if game is None or host.id not in [player.id for player in game.players]:
                 raise Refusal(Why.NOT_YOUR_REMATCH)
-            for theirs in await self._invitations(sql, request, host):
+            for theirs in await self._lobbies_of(sql, request, host):
                 if theirs.rematch_of == number:
                     return await self._accept(sql, theirs, host, terms=0)
             invited = [p for p in game.players if p.id != host.id and not p.forgotten]
@@ -173,12 +173,12 @@ class Matchmaker:
             raise Refusal(Why.LOBBY_OVER)
         return lobby
 
-    async def _invitations(self, sql: Sql, request: Request, member: Member) -> list[Lobby]:
+    async def _lobbies_of(self, sql: Sql, request: Request, member: Member) -> list[Lobby]:
         return [
             lobby
             for lobby in await lobbies.with_guest(sql, request.server, member)
-            if lobby.channel == request.channel and lobby.host.id != member.id
-            if not lobby.draft and lobby.expires_at > self._clock.now()
+            if lobby.channel == request.channel and not lobby.draft
+            if lobby.expires_at > self._clock.now()
         ]
 
     def _lobby(

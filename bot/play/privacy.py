@@ -5,12 +5,13 @@ import logging
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from bot.engine.choices import Act
 from bot.play import seating
-from bot.play.clock import DAY
 from bot.play.club import Club
 from bot.play.view import TableView
-from bot.store import lobbies, members, results, tables
+from bot.store import boards, games, lobbies, members, results, tables
 from bot.store.database import Database, Sql
+from bot.store.games import PastGame
 from bot.store.lobbies import Lobby
 from bot.store.members import Member
 from bot.store.results import Score
@@ -31,19 +32,39 @@ async def export(sql: Sql, user: int) -> dict[str, Any]:
 
 
 async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any]:
+    scores = await results.of_member(sql, member)
+    played = {game.id: game for game in await games.of_member(sql, member, len(scores))}
+    totals = await boards.totals_of(sql, server, member)
     return {
         "server_id": str(server),
         "name": member.name,
         "open_lobbies": [str(each.id) for each in await lobbies.with_guest(sql, server, member)],
         "live_games": list(map(str, await tables.of_member(sql, member))),
-        "results": list(map(_export_score, await results.of_member(sql, member))),
+        "results": [_export_result(s, played[s.game]) for s in scores if s.game in played],
+        "standings": [{"span": span, **each._asdict()} for span, each in totals.items()],
     }
 
 
-def _export_score(score: Score) -> dict[str, Any]:
-    fields = score._asdict() | {"day": datetime.fromtimestamp(score.day * DAY, UTC).date()}
-    del fields["member"]
-    return fields | {flag: bool(fields[flag]) for flag in ("won", "ranked", "with_bot")}
+def _export_result(score: Score, game: PastGame) -> dict[str, Any]:
+    seat = [player.id for player in game.players].index(score.member)
+    own = (choice for choice in game.log if choice.seat == seat and choice.act is not Act.TIME_UP)
+    return {
+        "game": game.id,
+        "ended_at": datetime.fromtimestamp(game.ended_at, UTC),
+        "rules": game.variant.title,
+        "options": str(game.variant.rules_for(len(game.players))),
+        "length": game.length,
+        "players": len(game.players),
+        "seat": seat,
+        "seed": game.seed.hex(),
+        "choices": [f"{choice.step} {choice.act} {choice.value or ''}".strip() for choice in own],
+        "battles": game.battles,
+        "place": score.place,
+        "won": bool(score.won),
+        "wars_won": score.wars_won,
+        "biggest_pot": score.biggest_pot,
+        "unranked": game.unranked,
+    }
 
 
 async def forget(club: Club, user: int) -> Departure:

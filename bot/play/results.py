@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from bot.engine.choices import Act
+from bot.engine.choices import left_before_a_card
 from bot.engine.outcome import Outcome
 from bot.play.clock import DAY
 from bot.store import boards, games, results
@@ -19,8 +19,7 @@ RANKED_A_DAY = 5
 
 
 def counted_seats(table: Table) -> list[int]:
-    """All but those who surrendered before any card was shown."""
-    early = {c.seat for c in table.game.log if c.act is Act.SURRENDER and c.step == 0}
+    early = left_before_a_card(table.game.log)
     return [seat for seat in range(len(table.seats)) if seat not in early]
 
 

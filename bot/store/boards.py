@@ -60,6 +60,9 @@ class Totals(NamedTuple):
         )
 
 
+_TOTALS = f"SELECT span, {', '.join(Totals._fields)} FROM standings WHERE server = ? AND member = ?"
+
+
 class Row(NamedTuple):
     rank: int
     member: int
@@ -87,8 +90,7 @@ def proven_rate(wins: int, games: int) -> float:
 
 async def add(sql: Sql, server: int, spans: Sequence[int], score: Score) -> None:
     rows = await sql.run(
-        f"SELECT span, {', '.join(Totals._fields)} FROM standings"
-        f" WHERE server = ? AND member = ? AND span IN ({', '.join('?' * len(spans))})",
+        f"{_TOTALS} AND span IN ({', '.join('?' * len(spans))})",
         *(server, score.member, *spans),
     )
     totals = {span: Totals(*rest) for span, *rest in rows}
@@ -96,6 +98,12 @@ async def add(sql: Sql, server: int, spans: Sequence[int], score: Score) -> None
         "REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [(server, span, score.member, *totals.get(span, Totals()).after(score)) for span in spans],
     )
+
+
+async def totals_of(sql: Sql, server: int, member: Member) -> dict[int, Totals]:
+    """By span."""
+    rows = await sql.run(f"{_TOTALS} ORDER BY span", server, member.id)
+    return {span: Totals(*rest) for span, *rest in rows}
 
 
 class Ranking:

@@ -52,12 +52,11 @@ def _linked(text: str, table: TableView) -> str:
 
 
 def surrender_question(table: TableView) -> Page:
-    cost = (
-        "It counts as a loss." if table.game.step else "No card is out yet, so it will not count."
-    )
+    # A card can be shown between this question and its answer.
+    cost = "It counts as a loss" + ("." if table.game.step else ", once any card has been shown.")
     yes = button("Surrender", Action.SURRENDER, table.id, style=GRAVE)
     return Page(
-        f"Give up this game? {cost} To finish it quickly instead, press **Auto** on the table.",
+        f"Give up this game? {cost} If you only have to go, **Auto** plays the rest for you.",
         rows=[[yes, button("Keep playing", Action.NEVER_MIND)]],
     )
 

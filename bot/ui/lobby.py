@@ -5,6 +5,7 @@ from textwrap import shorten
 
 from bot.engine.rules import MAX_SEATS, QUICK_BATTLES, TIMED_MINUTES, Length
 from bot.play.estimates import LONGEST
+from bot.play.lobby_rules import is_ready
 from bot.play.lobby_view import LobbyView, seats_in
 from bot.play.matchmaker import LOBBY_MINUTES
 from bot.store.lobbies import Guest, Kind, Lobby, Stage
@@ -90,6 +91,8 @@ def _guest_line(lobby: Lobby, guest: Guest) -> str:
 
 
 def _next_step(lobby: Lobby) -> str:
+    if is_ready(lobby):  # the last to answer has deleted their data
+        return "Everyone is in: the host can press **Start**."
     if lobby.kind is Kind.OPEN:
         return f"Press **Join**. It starts with {MAX_SEATS}, or when the host presses **Start**."
     if lobby.kind is Kind.PARTY:
@@ -153,10 +156,10 @@ def _estimate(length: Length, typical: int | None) -> str:
     limits = {Length.QUICK: QUICK_BATTLES, Length.TIMED: TIMED_MINUTES * 60 // _SECONDS_A_BATTLE}
     if typical is None:
         most = f"Up to about {limits[length]} battles" if length in limits else "Often long"
-        return f"{most} by hand; under a minute on Auto"
+        return f"{most} by hand; under a minute with all on Auto"
     battles = min(typical, limits.get(length, typical))
     if battles >= LONGEST:
-        return "Thousands of battles: hours by hand, under a minute on Auto"
+        return "Thousands of battles: hours by hand, under a minute with all on Auto"
     rounded = round(battles, -1) if battles > QUICK_BATTLES else battles
     minutes = max(1, round(battles * _SECONDS_A_BATTLE / 60))
-    return f"About {rounded:,} battles: {minutes} min by hand, under a minute on Auto"
+    return f"About {rounded:,} battles: {minutes} min by hand, under a minute with all on Auto"

@@ -30,7 +30,7 @@ _POLICY = (
     f"**How long:** until you delete it, or {DAYS_KEPT} days after the bot leaves that server."
     " Deleting puts a random mark in place of your ID and name, so that your opponents' records"
     " stay whole.\n\n"
-    "The attached file holds all that is stored about you."
+    "The attached file holds your records. Games still being played are only listed."
 )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.engine.choices import left_before_a_card
 from bot.engine.variants import PRESETS
 from bot.play.records import History, Stats
 from bot.store.games import PastGame
@@ -94,11 +95,13 @@ def game_label(game: PastGame) -> str:
 
 def _history_line(member: Member, game: PastGame) -> str:
     place = game.places[[player.id for player in game.players].index(member.id)]
+    early = left_before_a_card(game.log)
+    rivals = [p for seat, p in enumerate(game.players) if p.id != member.id and seat not in early]
     if place == 1:
         fate = "Won" if game.places.count(1) == 1 else "Drew"
     else:
-        fate = "Lost" if len(game.players) == 2 else f"Came {ordinal(place)}"
-    others = listed(escaped(player.name) for player in game.players if player.id != member.id)
+        fate = "Lost" if len(rivals) == 1 else f"Came {ordinal(place)}"
+    others = listed(escaped(rival.name) for rival in rivals)
     return dotted(
         f"**Game {game.id}**",
         f"{fate} against {others}",

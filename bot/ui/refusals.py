@@ -53,7 +53,7 @@ WORDING = {
     Why.NOT_IN_LOBBY: "You are not in that lobby. Press **Join** to take a seat.",
     Why.OWN_LOBBY: "You are the host, so you are already in. Wait for the others, or **Cancel**.",
     Why.NOT_HOST: f"Only the host, {{name}}, can do that. {_OWN_GAME}",
-    Why.TERMS_CHANGED: "The host changed the rules or length. Read the lobby, then press again.",
+    Why.TERMS_CHANGED: "The host changed the rules or length. Read the lobby, and answer there.",
     Why.TOO_FEW: "A game needs at least two players. Wait for someone to accept or join.",
     Why.BOT_SEATED: "I already have a seat. Press **Start** when you are ready.",
     Why.NOT_YOUR_REMATCH: f"Only that game's players can ask for a rematch. {_OWN_GAME}",

@@ -27,7 +27,7 @@ def table_page(table: TableView) -> Page:
         endings.headline(table, names),
         _recap(table.recap, battle, names) if table.recap else None,
         _HOW_TO_PLAY if game.battles == 0 and not (game.wars or table.over) else None,
-        battles.story(battle, game, names),
+        None if table.closing else battles.story(battle, game, names),
         battles.seat_lines(battle, game, names, _notes(table)),
         endings.summary(table, names) if table.over else _prospect(table, battle, names),
     )
@@ -100,7 +100,9 @@ def _notes(table: TableView) -> list[str | None]:
         if table.over or game.hands[seat].exit or table.seats[seat].member.is_bot:
             return None
         down = not game.rules.in_turn and seat in game.fighters and seat not in game.to_flip
-        return _ORDERS.get(order, "✅ flipped" if down and game.hands[seat].held else None)
+        return _ORDERS.get(
+            order, "✅ next card is down" if down and game.hands[seat].held else None
+        )
 
     return list(map(note, range(len(game.hands))))
 
@@ -130,12 +132,18 @@ def _prospect(table: TableView, shown: Battle, names: list[str]) -> str:
         else None,
         "▶️ Playing by itself. Press **Flip** to take your seat back."
         if table.running
-        else waiting_for(game, names),
+        else lines(waiting_for(game, names), _welcome_back(table, names)),
     )
 
 
+def _welcome_back(table: TableView, names: list[str]) -> str | None:
+    seats = zip(names, table.seats, table.game.hands, strict=True)
+    away = [name for name, seat, hand in seats if seat.order is Order.AWAY and not hand.exit]
+    return f"{listed(away)}: press **Flip** to take your seat back." if away else None
+
+
 def _coin_toss(game: GameView, names: list[str]) -> str | None:
-    if not game.rules.in_turn or game.battles or game.wars:
+    if not game.rules.in_turn or game.battles or game.wars or any(h.exit for h in game.hands):
         return None
     leader = game.battle.lays[0].seat if game.battle.lays else game.fighters[0]
     return f"🪙 {names[leader]} won the coin toss, and leads."

@@ -91,6 +91,12 @@ def test_what_cannot_be_a_token_is_named(tmp_path, token, fault):
         load_config({"DISCORD_TOKEN": token}, tmp_path).check_token()
 
 
+@pytest.mark.parametrize(("path", "fault"), [("~typo/war.db", "not a usable"), (".", "a folder")])
+def test_a_database_path_that_cannot_work_is_named(tmp_path, path, fault):
+    with pytest.raises(Fault, match=fault):
+        load_config({"WARBOT_DATABASE": path}, tmp_path)
+
+
 def test_an_address_needs_its_scheme(tmp_path):
     with pytest.raises(Fault, match="DISCORD_GATEWAY_URL must begin with ws://"):
         load_config({"DISCORD_GATEWAY_URL": "127.0.0.1:80"}, tmp_path)

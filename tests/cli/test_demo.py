@@ -64,7 +64,7 @@ async def test_a_game_can_be_played_on_the_page(tmp_path):
         await press("Ben", "Accept")
         await see("Battle 1")
         await press("Ben", "Flip")
-        await see("flipped")
+        await see("next card is down")
         await press("Ana", "Flip")
         await see(re.compile("takes the pot of 2|tie with"))
         await press("Ana", "Auto")

@@ -109,6 +109,7 @@ async def test_a_surrender_before_any_card_leaves_no_result(room):
     await room.surrender(room.cy)
     assert re.findall(r"(\w+) · (\d) win", await board(room)) == [("Ana", "1"), ("Cy", "0")]
     assert "not finished a game" in await stats(room, room.ben)
+    assert "Lost against Ana ·" in private(await room.slash(room.cy, "history"))
 
 
 async def test_stats_add_up_and_count_the_bot_apart(room):

@@ -225,3 +225,10 @@ async def test_lobbies_without_end_meet_a_limit(room):
     assert "30 challenges a minute" in private(await room.challenge(room.ben, room.cy))
     await room.wait(61)
     assert not (await room.challenge(room.ben, room.cy)).ephemeral
+
+
+async def test_a_second_press_of_rematch_keeps_the_lobby(room):
+    await room.win(room.ana, room.ben)
+    lobby = (await room.press(room.ana, "Rematch")).response
+    assert "You are the host" in private(await room.press(room.ana, "Rematch"))
+    assert room.lobby.id == lobby.id

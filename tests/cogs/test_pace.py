@@ -88,7 +88,7 @@ async def test_the_absent_are_pinged_once_and_then_put_on_auto_until_they_return
 
     await room.wait(3)
     assert "queen beats 7" in room.text
-    assert "away, on Auto" in room.text
+    assert "**Ben**: press **Flip** to take your seat back" in room.text
     await room.flip(room.ana)
     assert room.title == "Battle 2"
     await room.slash(room.ben, "table")
@@ -183,3 +183,22 @@ async def test_pictures_have_alt_text_and_can_be_turned_off(room):
     await room.flip(room.ben)
     assert (room.table.attachments, room.table.embeds[0].image.url) == ([], None)
     assert "**Ben** takes the pot of 2 cards: 3 beats 2" in room.text
+
+
+async def test_time_ends_a_game_where_only_an_automatic_seat_has_flipped(room):
+    await room.start(room.ana, room.bot, length="timed")
+    while not (game := await room.game()).battles or game.war:
+        await room.flip(room.ana)
+    await room.restart(down_for=1200)
+    assert "time is up" in room.text
+    assert "time is up" in private(await room.press(room.ana, "Replay"))
+
+
+async def test_a_battle_that_a_person_began_is_finished_after_time(room):
+    await room.start(length="timed", piles="Q 2 2 | 7 3 3")
+    await room.flip(room.ana, room.ben, room.ana)
+    await room.restart(down_for=1200)
+    await room.flip(room.ben)
+    assert "Time is up: the next battle that leaves a leader" in room.text
+    await room.flip()
+    assert "**Ben** wins the game" in room.text

@@ -39,7 +39,11 @@ async def test_privacy_sends_a_member_their_own_data(room):
     assert "**Stored:**" in private(reply)
     raw = await reply.response.attachments[0].read()
     (server,) = json.loads(raw)["servers"]
-    assert (server["name"], server["results"][0]["place"]) == ("Ben", 2)
+    (result,) = server["results"]
+    assert (server["name"], result["place"], result["choices"]) == ("Ben", 2, ["1 surrender"])
+    assert [(each["span"], each["games"]) for each in server["standings"]] == [
+        (span, 1) for span in (0, 1, 202601)
+    ]
     assert str(room.ana.id).encode() not in raw
 
 
