@@ -19,9 +19,10 @@ ON_AUTO = 0.2  # the share of games left to the timers
 
 _RESULT = "SELECT count(*) FROM games WHERE table_id = ?"
 _DOUBLED = """
-    SELECT count(*) FROM members WHERE server = ? AND (
-        (SELECT count(*) FROM results WHERE member = members.id) > 1
-        OR (SELECT max(games) FROM standings WHERE member = members.id) > 1
+    SELECT count(*) FROM (
+        SELECT member FROM results JOIN members ON id = member WHERE server = ?1
+        GROUP BY member HAVING count(*) > 1
+        UNION SELECT member FROM standings WHERE server = ?1 AND games > 1
     )
 """
 
