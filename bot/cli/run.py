@@ -11,6 +11,7 @@ from bot.cli.stopping import stop_signal, until
 from bot.delivery.reach import now
 from bot.play.club import Club
 from bot.store.database import open_database
+from bot.ui.pictures.table import warm_up
 from bot.ui.text import counted
 
 
@@ -19,6 +20,7 @@ def run(config: Config) -> int:
     start_logging(config.token)
     # At the default of 700, the collector keeps sifting presses that are still in flight.
     gc.set_threshold(20_000)
+    gc.freeze()  # and the imported code need never be sifted
     with asyncio.Runner(loop_factory=_fastest_loop) as runner:
         runner.run(_serve(config))
     print("Stopped. Every game is saved.")
@@ -52,11 +54,12 @@ def describe_database(config: Config) -> str:
 
 
 async def _play(bot: Warbot, config: Config) -> None:
-    async def say_ready() -> None:
+    async def on_ready() -> None:
         servers = counted(len(bot.guilds), "server")
         print(f"Ready as {bot.user}, in {servers}. Ctrl-C stops the bot.", flush=True)
+        await warm_up()
 
     await log_in(bot, config)
     print(f"Invite the bot to a server: {invite_link(bot)}", flush=True)
-    bot.add_listener(say_ready, "on_ready")
+    bot.add_listener(on_ready)
     await bot.connect()

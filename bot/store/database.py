@@ -85,19 +85,8 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
-        failures = self._failures
-        async with self._turn:
-            # Else all who queued behind a locked file would each sit out the busy timeout.
-            if failures != self._failures:
-                raise NotSaved("the write before this one failed")
-            try:
-                await self._writer.run("BEGIN IMMEDIATE")
-                yield self._writer
-                await self._writer.run("COMMIT")
-            except BaseException as error:
-                self._failures += isinstance(error, NotSaved)
-                await self._writer.connection.rollback()
-                raise
+        async with self._turn_to_write(), self._committing():
+            yield self._writer
 
     async def write(self, query: str, *values: object) -> None:
         """Commit one statement. Those that arrive together share a commit, and its fate."""
@@ -109,13 +98,44 @@ class Database:
     async def _write_batch(self) -> None:
         batch = self._batch
         try:
-            async with self.transaction() as sql:
+            async with self._turn_to_write():
                 self._close_batch()
-                for query, rows in batch.items():
-                    await sql.each(query, rows)
+                await self._write_all(batch)
         finally:
             if batch is self._batch:
                 self._close_batch()
+
+    async def _write_all(self, batch: dict[str, list[Sequence[object]]]) -> None:
+        match list(batch.items()):
+            case [(query, [values])]:  # it commits itself, in one trip to the thread
+                await self._writer.run(query, *values)
+            case _:
+                async with self._committing():
+                    for query, rows in batch.items():
+                        await self._writer.each(query, rows)
+
+    @asynccontextmanager
+    async def _turn_to_write(self) -> AsyncIterator[None]:
+        failures = self._failures
+        async with self._turn:
+            # Else all who queued behind a locked file would each sit out the busy timeout.
+            if failures != self._failures:
+                raise NotSaved("the write before this one failed")
+            try:
+                yield
+            except NotSaved:
+                self._failures += 1
+                raise
+
+    @asynccontextmanager
+    async def _committing(self) -> AsyncIterator[None]:
+        try:
+            await self._writer.run("BEGIN IMMEDIATE")
+            yield
+            await self._writer.run("COMMIT")
+        except BaseException:
+            await self._writer.connection.rollback()
+            raise
 
     def _close_batch(self) -> None:
         self._batch, self._commit = defaultdict(list), None

@@ -1,13 +1,14 @@
 """The picture of the table: a column for each seat, composed from cached sprites."""
 
+import asyncio
 from typing import NamedTuple
 
 from PIL import Image
 
-from bot.engine.cards import HIDDEN, Card
+from bot.engine.cards import HIDDEN, Card, deck
 from bot.ui.pictures import cards, props
 from bot.ui.pictures.palette import SEAT_COLOURS, SLATE, WIDTH, Colour, Felt, encode, index_of
-from bot.ui.pictures.scene import Mark, Scene
+from bot.ui.pictures.scene import Mark, Scene, Spot
 from bot.ui.pictures.sketch import Sprite
 
 _BANNER_Y = 22
@@ -40,6 +41,15 @@ def draw_table(scene: Scene) -> bytes:
         _Column(canvas, scene, seat, crowded).draw()
     _draw_bar(canvas, [spot.held for spot in scene.spots])
     return encode(canvas, felt)
+
+
+async def warm_up() -> None:
+    """Draw the sprites of every duel, gently, so that the first rush of presses need not."""
+    for held, card in enumerate(deck(jokers=True)):
+        battle, war = Spot(held, card, mark=Mark.WINNER), Spot(held, card, (card,), (card,))
+        for scene in (Scene((battle, battle), pot=2), Scene((war, war), wars=1, pot=6)):
+            draw_table(scene)
+            await asyncio.sleep(0.03)
 
 
 def _setting(scene: Scene) -> tuple[Felt, Sprite]:
