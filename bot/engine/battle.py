@@ -69,7 +69,7 @@ def highest(showing: dict[int, Card], rules: Rules) -> list[int]:
             return [seat for seat, card in showing.items() if rank_of(card) == 2]
     best, seats = 0, []
     for seat, card in showing.items():
-        strength = rules.strengths[rank_of(card)]
+        strength = rules.strengths[card]
         if strength > best:
             best, seats = strength, [seat]
         elif strength == best:

@@ -22,6 +22,9 @@ from bot.engine.rules import (
 )
 from bot.engine.shuffle import shuffled
 
+# Every battle needs these, and in Python 3.11 looking up an enum's member is slow.
+_HIGHEST, _QUICK = Verdict.HIGHEST, Length.QUICK
+
 
 @dataclass(slots=True, repr=False)  # a repr would put the seed and the piles in a log
 class Game:
@@ -245,7 +248,8 @@ class Game:
             return
         if not self.rules.in_turn:
             self.step += 1
-            self.lays += map(self._lay, self._holding(self.fighters) if self.war else self.fighters)
+            for fighter in self._holding(self.fighters) if self.war else self.fighters:
+                self.lays.append(self._lay(fighter))
         self._judge()
 
     def _judge(self) -> None:
@@ -258,16 +262,15 @@ class Game:
         elif len(best := highest(showing, self.rules)) > 1:
             self._declare_war(best, showing)
         else:
-            self._finish_battle(Verdict.HIGHEST if len(showing) > 1 else Verdict.UNOPPOSED, best[0])
+            self._finish_battle(_HIGHEST if len(showing) > 1 else Verdict.UNOPPOSED, best[0])
 
     def _showing(self, *, since: int) -> dict[int, Card]:
         """Each fighter's newest face-up card, from that war on."""
-        fighters = self.fighters
-        return {
-            seat: up
-            for seat, war, _, up in self.lays
-            if war >= since and up is not None and seat in fighters
-        }
+        showing = {}
+        for seat, war, _, up in self.lays:
+            if war >= since and up is not None and seat in self.fighters:
+                showing[seat] = up
+        return showing
 
     def _judge_unfinished(self) -> None:
         lays = [lay for lay in self.lays if lay.war == self.war and lay.seat in self.fighters]
@@ -324,7 +327,8 @@ class Game:
         else:
             hand.pile += self._shuffle(pot) if rules.shuffles_pots else pot
         hand.wars_won += self.war > 0
-        hand.biggest_pot = max(hand.biggest_pot, len(pot))
+        if len(pot) > hand.biggest_pot:
+            hand.biggest_pot = len(pot)
         if rules.in_turn:
             self.leader = winner
             self.top_chooser = winner if rules.stealing else None
@@ -336,7 +340,7 @@ class Game:
         return held[-1] > held[-2]
 
     def _limit(self) -> Ending | None:
-        quick_over = self.battles >= QUICK_BATTLES and self.length is Length.QUICK
+        quick_over = self.battles >= QUICK_BATTLES and self.length is _QUICK
         if (quick_over or self.time_up) and self._someone_leads():
             return Ending.BATTLE_LIMIT if quick_over else Ending.TIME_LIMIT
         return Ending.ENDLESS if self.battles >= MAX_BATTLES else None

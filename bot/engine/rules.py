@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import get_type_hints
 
-from bot.engine.cards import ACE, JOKER, Rank
+from bot.engine.cards import ACE, JOKER, Rank, make_card, rank_of
 
 MIN_SEATS, MAX_SEATS = 2, 4
 QUICK_BATTLES = 26
@@ -115,12 +115,11 @@ class Rules:
 
     @cached_property
     def strengths(self) -> tuple[int, ...]:
-        """By rank."""
-        low = ACE if self.ace is Ace.LOW else None
-        return tuple(1 if rank == low else rank for rank in range(JOKER + 1))
+        """By card."""
+        return tuple(self.strength(rank_of(card)) for card in range(make_card(JOKER + 1)))
 
     def strength(self, rank: Rank) -> int:
-        return self.strengths[rank]
+        return 1 if rank == ACE and self.ace is Ace.LOW else rank
 
     def war_size(self, tied_on: Rank) -> int:
         """How many cards a fighter lays in a war, the face-up one included."""

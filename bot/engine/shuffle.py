@@ -9,12 +9,14 @@ SEED_BYTES = 32
 def shuffled(items: Iterable[int], seed: bytes, number: int) -> list[int]:
     """The game's shuffle of this number: Fisher-Yates, its draws being the digits of one hash."""
     order = list(items)
+    size = len(order)
     # Two bytes an item and sixteen to spare leave no measurable bias.
-    digest = shake_256(seed + number.to_bytes(8)).digest(2 * len(order) + 16)
-    chance = int.from_bytes(digest)
-    for last in range(len(order) - 1, 0, -1):
-        chance, pick = divmod(chance, last + 1)
-        order[last], order[pick] = order[pick], order[last]
+    chance = int.from_bytes(shake_256(seed + number.to_bytes(8)).digest(2 * size + 16))
+    while size > 1:
+        pick = chance % size
+        chance //= size
+        size -= 1
+        order[size], order[pick] = order[pick], order[size]
     return order
 
 
