@@ -333,8 +333,6 @@ class Game:
             self.leader = winner
             self.top_chooser = winner if rules.stealing else None
 
-    # The end.
-
     def _someone_leads(self) -> bool:
         held = sorted(map(len, self.hands))
         return held[-1] > held[-2]

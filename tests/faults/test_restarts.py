@@ -10,7 +10,7 @@ from benchmarks.kills import kill_under_load
 from bot.engine.game import Game
 from bot.engine.rules import Rules
 from bot.engine.strategy import play_out
-from bot.play.clock import DAY, HOUR, MINUTE
+from bot.play.clock import DAY, MINUTE
 from bot.store import lobbies
 from bot.store.tables import Order
 from tests.deals import opening_with, seed_where
@@ -65,7 +65,7 @@ async def test_an_abandoned_lobby_and_game_block_nobody_and_expire_across_a_rest
 async def test_time_that_the_bot_was_down_puts_nobody_on_auto(bot, duel):
     await duel.flip(duel.ana)
     async with downtime(bot) as sql, duel.editing(sql) as table:
-        table.waiting_since -= HOUR
+        table.waiting_since -= 60 * MINUTE
     assert await until(duel.due_at) > time.time() + MINUTE
     assert [seat.order for seat in (await duel.stored()).seats] == [Order.HAND] * 2
     assert duel.ben.pings == 1  # the challenge, and no nudge
