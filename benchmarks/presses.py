@@ -139,7 +139,7 @@ def main():
     parser.add_argument("--bots", nargs="+", choices=BOTS, default=BOTS, help="for cost")
     parser.add_argument("--rounds", type=int, default=5, help="for cost")
     parser.add_argument("--seconds", type=int, default=20, help="for crowd and throng")
-    parser.add_argument("--games", type=int, default=500, help="for memory: the smaller count")
+    parser.add_argument("--games", type=int, default=1200, help="for memory: the smaller count")
     parser.add_argument("--tables", type=int, help="in place of each part's own count")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
