@@ -123,7 +123,7 @@ def test_if_the_leader_is_out_the_next_seat_leads():
 
 
 @pytest.mark.parametrize(
-    ("rules", "next card is down", "seat"),
+    ("rules", "flipped", "seat"),
     [("", [0], 0), ("", [], 2), ("turns=in-turn", [], 1), ("", [0, 1], 0)],
     ids=["twice", "no such seat", "out of turn", "after the end"],
 )
