@@ -37,14 +37,14 @@ def _fastest_loop() -> asyncio.AbstractEventLoop:
 
 async def _serve(config: Config) -> None:
     stop = stop_signal()
-    print(describe_database(config), flush=True)
+    print(_describe_database(config), flush=True)
     # The database is outermost, so that it outlasts every handler and is always closed.
     async with open_database(config.database) as db, Warbot(Club(db, now)) as bot:
         with explained_failures():
             await until(stop, _play(bot, config))
 
 
-def describe_database(config: Config) -> str:
+def _describe_database(config: Config) -> str:
     if config.database.exists():
         return f"Database: {config.database}"
     return (
