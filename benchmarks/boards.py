@@ -16,15 +16,16 @@ from itertools import count, product
 from pathlib import Path
 from statistics import median
 
+from bot.model.boards import Board, Period
+from bot.model.member import Person
+from bot.model.records import Score
 from bot.play import moves, privacy, records
 from bot.play.clock import DAY
 from bot.play.club import Club
 from bot.play.request import Request
-from bot.store.boards import Board, Period, Totals
+from bot.store.boards import Totals
 from bot.store.database import open_database
 from bot.store.files import migrate
-from bot.store.members import Person
-from bot.store.results import Score
 from bot.ui.boards import board_page
 from bot.ui.records import history_page, stats_page
 

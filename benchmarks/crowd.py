@@ -139,9 +139,9 @@ class Crowd:
 
 
 @contextlib.asynccontextmanager
-async def gather_crowd(kind, tables):
+async def gather_crowd(kind, tables, *, rate_limits=False):
     """A running bot on a stand-in of its own, in enough servers for so many tables."""
-    async with Discord(history=False) as discord:
+    async with Discord(history=False, rate_limits=rate_limits) as discord:
         servers = [discord.server() for _ in range(0, tables, TABLES_A_CHANNEL * CHANNELS_A_SERVER)]
         channels = [server.channel() for _ in range(CHANNELS_A_SERVER) for server in servers]
         async with BotProcess(discord, kind.command) as bot:

@@ -1,6 +1,7 @@
 """What the cogs share: reading an interaction, and marking a method as a control's handler."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from datetime import timedelta
 from typing import Any, ClassVar, TypeVar
 
 import discord
@@ -8,16 +9,17 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.delivery.reach import reach_of
+from bot.model.member import Person
 from bot.play.house import variants
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
-from bot.store.members import Person
 from bot.ui.controls import MENU_SIZE, Action
 from bot.ui.text import plain
 from cogs.desk import Desk
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
+_OLD_COPY = timedelta(minutes=50)  # Discord allows few edits of a message over an hour old
 _PERMISSION_NAMES = {"manage_guild": "Manage Server", "manage_messages": "Manage Messages"}
 
 
@@ -58,9 +60,17 @@ def person_of(user: discord.abc.User) -> Person:
 
 def request_of(interaction: discord.Interaction) -> Request:
     pressed = interaction.message
-    copy = reach_of(interaction, pressed.id) if pressed and not pressed.flags.ephemeral else None
-    place = server_of(interaction), interaction.channel_id or 0
-    return Request(interaction.id, *place, person_of(interaction.user), copy)
+    if pressed and pressed.flags.ephemeral:
+        pressed = None
+    return Request(
+        id=interaction.id,
+        server=server_of(interaction),
+        channel=interaction.channel_id or 0,
+        person=person_of(interaction.user),
+        copy=reach_of(interaction, pressed.id) if pressed else None,
+        response=reach_of(interaction),
+        copy_is_old=pressed is not None and interaction.created_at - pressed.created_at > _OLD_COPY,
+    )
 
 
 def require(interaction: discord.Interaction, permission: str) -> None:

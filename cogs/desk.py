@@ -2,16 +2,18 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 import discord
 from cachetools import FIFOCache
 from discord import app_commands
 
 from bot.delivery.courier import Courier
+from bot.model.change import NotSaved
 from bot.play import limits
+from bot.play.clock import steady
 from bot.play.club import Club
 from bot.play.refusals import Refusal, Why
-from bot.store.database import NotSaved
 from bot.ui.refusals import refusal_page
 
 log = logging.getLogger(__name__)
@@ -25,7 +27,7 @@ class Desk:
         self.under_way: set[asyncio.Task[object]] = set()
         self.closing = False
         self._seen: FIFOCache[int, bool] = FIFOCache(_INTERACTIONS_KEPT)
-        self._idle = limits.Meter(limits.IDLE_SECONDS, club.clock.now)
+        self._still = limits.Meter(limits.STILL_SECONDS, steady)
 
     async def admit(self, interaction: discord.Interaction, *, may_move: bool) -> bool:
         """Whether to go on. If not, the member has had whatever answer is due."""
@@ -39,17 +41,26 @@ class Desk:
             why = Why.STOPPING if self.closing else Why.NOT_IN_SERVER
             await self.fail(interaction, Refusal(why))
             return False
+        if interaction.client.get_guild(interaction.guild_id) is None:
+            with suppress(NotSaved):
+                await self.club.retention.note_use(interaction.guild_id)
+        self.courier.outbox.expect_response(interaction.token)
         return may_move or await self.within_limit(interaction)
 
+    def count(self, interaction: discord.Interaction) -> bool:
+        """Count, once, a request that moves no card. Return whether it is within the limit."""
+        if "over" not in interaction.extras:
+            count = self._still.count(interaction.user.id)
+            interaction.extras["over"] = count - limits.STILL_REQUESTS
+        return bool(interaction.extras["over"] <= 0)
+
     async def within_limit(self, interaction: discord.Interaction) -> bool:
-        """Count a request that moves no game. Over the limit, this answers it or drops it."""
-        if interaction.extras.get("counted"):
+        """Like `count`. Over the limit, this also answers the request, or drops it."""
+        if self.count(interaction):
             return True
-        interaction.extras["counted"] = True
-        over = self._idle.count(interaction.user.id) - limits.IDLE_REQUESTS
-        if 0 < over <= limits.WARNINGS:
+        if interaction.extras["over"] <= limits.WARNINGS:
             await self.courier.reply(interaction, refusal_page(Refusal(Why.TOO_FAST)))
-        return over <= 0
+        return False
 
     async def fail(self, interaction: discord.Interaction, error: Exception) -> None:
         if isinstance(error, app_commands.CheckFailure):  # `admit` has seen to it

@@ -7,11 +7,10 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery import showings
+from bot.model.table import Order
 from bot.play import moves
 from bot.play.dealer import Move, Reply
 from bot.play.pace import give_order
-from bot.store.tables import Order
 from bot.ui import asides
 from bot.ui.controls import Action
 from cogs.base import WarCog, control, person_of, request_of, require
@@ -46,8 +45,7 @@ class GameplayCog(WarCog, name="gameplay"):
     async def endgame(self, interaction: Interaction, member: discord.User) -> None:
         require(interaction, "manage_messages")
         table = await self.club.dealer.close(request_of(interaction), person_of(member))
-        line = asides.ended_by_moderator(table)
-        await self.courier.aside(interaction, line, showings.of_table(table))
+        await self.courier.whisper(interaction, asides.ended_by_moderator(table), table.subject)
 
     @control(Action.FLIP)
     async def press_flip(self, interaction: Interaction, table: int) -> None:
@@ -97,18 +95,17 @@ class GameplayCog(WarCog, name="gameplay"):
         table_id: int | None = None,
         reply: Reply | None = None,
     ) -> None:
-        played = await self.club.dealer.play(request_of(interaction), move, table_id)
-        if not (played.changed or await self.desk.within_limit(interaction)):
-            return
-        showing = showings.of_table(played.table)
+        request, limit = request_of(interaction), partial(self.desk.count, interaction)
+        played = await self.club.dealer.play(request, move, table_id, within_limit=limit)
+        subject = played.table.subject
         match reply or played.reply:
             case Reply.IN_PLACE:
-                await self.courier.in_place(interaction, showing)
+                await self.courier.show_here(interaction, subject)
             case Reply.POST:
-                await self.courier.post(interaction, showing)
+                await self.courier.show_anew(interaction, subject)
             case Reply.PRIVATE:
                 line = asides.after_move(played.table, played.seat)
-                await self.courier.aside(interaction, line, showing)
+                await self.courier.whisper(interaction, line, subject)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

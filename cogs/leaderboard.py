@@ -5,10 +5,9 @@ from contextlib import suppress
 import discord
 from discord import Interaction, app_commands
 
+from bot.model.boards import Board, Period
 from bot.play import records, replays
 from bot.play.refusals import Refusal, Why
-from bot.store import games, servers
-from bot.store.boards import Board, Period
 from bot.ui.boards import BOARDS, PERIODS, board_page
 from bot.ui.controls import MENU_SIZE, Action
 from bot.ui.page import Page
@@ -58,7 +57,9 @@ class LeaderboardCog(WarCog, name="leaderboard"):
     async def suggest_games(
         self, interaction: Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        recent = await games.latest(self.club.db.records, server_of(interaction), _GAMES_SEARCHED)
+        recent = await replays.recent_games(
+            self.club.db.records, server_of(interaction), _GAMES_SEARCHED
+        )
         return suggestions(typed, {str(game.id): game_label(game) for game in recent})
 
     @control(Action.BOARD_PAGE)
@@ -104,7 +105,7 @@ class LeaderboardCog(WarCog, name="leaderboard"):
     async def _replay(self, interaction: Interaction, game: int | None, battle: int) -> Page:
         sql = self.club.db.records
         past = await replays.find_game(sql, request_of(interaction), game)
-        settings = await servers.settings_of(sql, server_of(interaction))
+        settings, _ = await self.club.house.settings(server_of(interaction))
         return replay_page(await replays.play_again(past, battle), pictures=settings.pictures)
 
 

@@ -1,21 +1,15 @@
 """Challenges, and the buttons on a lobby."""
 
-import asyncio
-from collections.abc import Awaitable
-
 import discord
 from discord import Interaction, app_commands
 
-from bot.delivery import showings
 from bot.engine.rules import Length
+from bot.model.member import Person
 from bot.play.matchmaker import Arranged
-from bot.store.lobbies import Lobby
-from bot.store.members import Person
 from bot.ui import asides
 from bot.ui.controls import Action
-from bot.ui.lobby import JOINED, asked_again
+from bot.ui.lobby import JOINED
 from bot.ui.options import LENGTHS
-from bot.ui.table import opening_page
 from cogs.base import WarCog, choices, control, person_of, request_of
 
 
@@ -95,49 +89,25 @@ class LobbyCog(WarCog, name="lobby"):
         """Ask for the seat first, so that nobody gives up a game for a lobby that has closed."""
         request = request_of(interaction)
         arranged = await self.club.matchmaker.accept(request, lobby, terms)
-        if arranged.seated_at != table:
-            await self._show(interaction, arranged)
-            return
-        left = await self.club.dealer.unseat(table, interaction.user.id)
-        updates = [self.courier.update(showings.of_table(left))] if left else []
-        await _all(*updates, self._take_seat(interaction, lobby, terms))
-
-    async def _take_seat(self, interaction: Interaction, lobby: int, terms: int) -> None:
-        arranged = await self.club.matchmaker.accept(request_of(interaction), lobby, terms)
+        if arranged.seated_at == table:
+            await self.club.dealer.unseat(table, interaction.user.id)
+            arranged = await self.club.matchmaker.accept(request, lobby, terms)
         await self._show(interaction, arranged)
 
     async def _show(
         self, interaction: Interaction, arranged: Arranged, *, on_lobby: bool = False
     ) -> None:
-        if arranged.changed or await self.desk.within_limit(interaction):
-            others = map(self._update, arranged.others)
-            await _all(self._answer(interaction, arranged, on_lobby), *others)
-
-    async def _answer(self, interaction: Interaction, arranged: Arranged, on_lobby: bool) -> None:
-        courier, lobby, table = self.courier, arranged.lobby, arranged.table
+        if not (arranged.changed or await self.desk.within_limit(interaction)):
+            return
+        courier, lobby = self.courier, arranged.lobby
         if arranged.seated_at:
             await courier.reply(interaction, asides.already_seated(arranged.seated_at, lobby))
-        elif table:
-            opening = showings.of_table(table, opening_page(table, interaction.user.id))
-            await _all(courier.post(interaction, opening), self._update(lobby))
-        elif arranged.fresh:
-            await courier.post(
-                interaction, await showings.of_lobby(self.club, lobby, arranged.pings)
-            )
+        elif arranged.table or arranged.fresh:
+            await courier.show_anew(interaction, (arranged.table or lobby).subject)
         elif on_lobby:
-            await courier.in_place(interaction, await showings.of_lobby(self.club, lobby))
-            if arranged.pings:  # an edit notifies nobody
-                await courier.follow_up(interaction, asked_again(lobby, arranged.pings))
+            await courier.show_here(interaction, lobby.subject)
         else:
-            await courier.aside(interaction, JOINED, await showings.of_lobby(self.club, lobby))
-
-    async def _update(self, lobby: Lobby) -> None:
-        await self.courier.update(await showings.of_lobby(self.club, lobby))
-
-
-async def _all(*deliveries: Awaitable[None]) -> None:
-    """Side by side, so that no message waits for another's trouble."""
-    await asyncio.gather(*deliveries)
+            await courier.whisper(interaction, JOINED, lobby.subject)
 
 
 def _the_bot(interaction: Interaction) -> Person:

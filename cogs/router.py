@@ -5,8 +5,8 @@ without a reply.
 """
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Any, NamedTuple, get_args
 
 import discord
 
@@ -18,7 +18,9 @@ from cogs.desk import Desk
 
 class _Route(NamedTuple):
     handler: Callable[..., Awaitable[None]]
-    readers: list[Callable[[str], object]]
+    required: list[inspect.Parameter]
+    optional: list[inspect.Parameter]
+    """An action can gain these, and old messages do without them."""
     may_move: bool
 
 
@@ -26,7 +28,7 @@ class Router:
     def __init__(self, desk: Desk, cogs: Iterable[WarCog]) -> None:
         self._desk = desk
         self.routes: dict[Action, _Route] = {
-            handler.action: _Route(handler, _readers(handler), cog.may_move)
+            handler.action: _route(handler, cog)
             for cog in cogs
             for _, handler in inspect.getmembers(cog, lambda member: hasattr(member, "action"))
         }
@@ -38,16 +40,15 @@ class Router:
         try:
             route, arguments = self._read(interaction.data)
             if route.may_move or await desk.within_limit(interaction):
-                await route.handler(interaction, *arguments)
+                await route.handler(interaction, **arguments)
         except Exception as error:
             await desk.fail(interaction, error)
 
-    def _read(self, data: Any) -> tuple[_Route, list[object]]:
+    def _read(self, data: Any) -> tuple[_Route, dict[str, object]]:
         try:
             action, texts = read_custom_id(data["custom_id"])
             route = self.routes[action]
-            pairs = zip(route.readers, [*texts, *data.get("values", ())], strict=True)
-            return route, [read(text) for read, text in pairs]
+            return route, _arguments(route, texts, data.get("values", ()))
         except ValueError:
             raise Refusal(Why.UNKNOWN_CONTROL) from None
 
@@ -59,6 +60,20 @@ def number(text: str) -> int:
     return int(text)
 
 
-def _readers(handler: Callable[..., object]) -> list[Callable[[str], object]]:
-    _, *arguments = inspect.signature(handler).parameters.values()
-    return [number if each.annotation is int else each.annotation for each in arguments]
+def _route(handler: Callable[..., Awaitable[None]], cog: WarCog) -> _Route:
+    _, *parameters = inspect.signature(handler).parameters.values()
+    required = [each for each in parameters if each.default is each.empty]
+    return _Route(handler, required, parameters[len(required) :], cog.may_move)
+
+
+def _arguments(route: _Route, texts: list[str], chosen: Sequence[str]) -> dict[str, object]:
+    """A menu's chosen value is the last required argument. Optional ones end the `custom_id`."""
+    fixed = len(route.required) - len(chosen)
+    required = zip(route.required, [*texts[:fixed], *chosen], strict=True)
+    optional = zip(route.optional[: len(texts) - fixed], texts[fixed:], strict=True)
+    return {each.name: _reader(each)(text) for each, text in (*required, *optional)}
+
+
+def _reader(parameter: inspect.Parameter) -> Callable[[str], object]:
+    kind, *_ = get_args(parameter.annotation) or [parameter.annotation]  # `int | None` reads as int
+    return number if kind is int else kind

@@ -4,10 +4,9 @@ from contextlib import suppress
 
 from discord import Interaction, Permissions, app_commands
 
-from bot.play.house import find_variant
+from bot.play.house import find_variant, house_rules
 from bot.play.lobby_view import seats_in
 from bot.play.refusals import Refusal
-from bot.store import servers
 from bot.ui import rulebook
 from bot.ui.controls import Action
 from bot.ui.options import WORDS
@@ -41,10 +40,9 @@ class RulesCog(WarCog, name="rules"):
                 page = rulebook.rules_page(table.variant, table.game.length, len(table.seats))
                 await self.courier.reply(interaction, page)
                 return
-        sql, server = self.club.db.live, server_of(interaction)
-        variant = await find_variant(sql, server, rules)
-        length = (await servers.settings_of(sql, server)).length
-        await self.courier.reply(interaction, rulebook.rules_page(variant, length))
+        settings, _ = await self.club.house.settings(server_of(interaction))
+        variant = await find_variant(self.club.db.live, server_of(interaction), rules)
+        await self.courier.reply(interaction, rulebook.rules_page(variant, settings.length))
 
     @control(Action.LOBBY_RULES)
     async def lobby_rules(self, interaction: Interaction, lobby_id: int) -> None:
@@ -99,5 +97,5 @@ class RulesCog(WarCog, name="rules"):
     async def suggest_house_rules(
         self, interaction: Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        saved = await servers.house_rules(self.club.db.live, server_of(interaction))
+        saved = await house_rules(self.club.db.live, server_of(interaction))
         return suggestions(typed, {variant.name: variant.name for variant in saved})

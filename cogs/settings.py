@@ -6,18 +6,17 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery import reach, showings
+from bot.delivery import reach
 from bot.engine.rules import Length
+from bot.model.settings import Feed
 from bot.play import privacy
 from bot.play.house import MAX_IDLE
-from bot.store.servers import Feed
 from bot.ui import settings as pages
 from bot.ui.asides import NOTHING_CHANGED
-from bot.ui.boards import season_page
 from bot.ui.controls import Action
 from bot.ui.options import LENGTHS
 from bot.ui.privacy import FORGET_QUESTION, FORGOTTEN, privacy_page
-from cogs.base import WarCog, choices, control, require, server_of
+from cogs.base import WarCog, choices, control, request_of, require, server_of
 
 
 class SettingsCog(WarCog, name="settings"):
@@ -77,9 +76,8 @@ class SettingsCog(WarCog, name="settings"):
     @control(Action.NEW_SEASON)
     async def end_season(self, interaction: Interaction, season: int) -> None:
         require(interaction, "manage_guild")
-        end = await self.club.house.end_season(server_of(interaction), season)
+        await self.club.house.end_season(server_of(interaction), season, request_of(interaction))
         await self.courier.replace(interaction, pages.SEASON_STARTED)
-        await self.courier.follow_up(interaction, season_page(end))
 
     @control(Action.ASK_FORGET)
     async def ask_forget(self, interaction: Interaction) -> None:
@@ -87,14 +85,9 @@ class SettingsCog(WarCog, name="settings"):
 
     @control(Action.FORGET)
     async def forget(self, interaction: Interaction) -> None:
-        club, courier = self.club, self.courier
-        left = await privacy.forget(club, interaction.user.id)
-        changed = [await showings.of_lobby(club, lobby) for lobby in left.lobbies]
-        changed += map(showings.of_table, left.tables)
+        await privacy.forget(self.club, interaction.user.id)
         await asyncio.gather(
-            courier.replace(interaction, FORGOTTEN),
-            *map(courier.update, changed),
-            privacy.wipe_log(club.db),
+            self.courier.replace(interaction, FORGOTTEN), privacy.wipe_log(self.club.db)
         )
 
     @control(Action.NEVER_MIND)
@@ -103,8 +96,8 @@ class SettingsCog(WarCog, name="settings"):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.club.house.note_servers(present=set(), removed={guild.id})
+        await self.club.retention.note_servers(present=set(), removed={guild.id})
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.club.house.note_servers(present={guild.id}, removed=set())
+        await self.club.retention.note_servers(present={guild.id}, removed=set())

@@ -8,7 +8,9 @@ from bot.delivery.reach import now
 from bot.play.club import Club
 from bot.store.database import open_database
 from tests.deals import Shoe
+from tests.faults.duel import Duel, check_conduct
 from tests.room import Room
+from tests.standin import Discord, EmbeddedBot, TimeMachine
 
 
 @pytest.fixture
@@ -50,3 +52,39 @@ async def room(db, shoe, errors):
     await env.start()
     yield Room.furnish(env, new_bot)
     await env.shutdown()
+
+
+@pytest.fixture
+async def clock(monkeypatch):
+    return TimeMachine(monkeypatch)
+
+
+@pytest.fixture
+async def bot(request, clock, db_path, shoe, monkeypatch):
+    """On the stand-in. Whatever the fault, it keeps to Discord's rules, and logs no token."""
+    async with (
+        Discord(shards=getattr(request.module, "SHARDS", 1)) as discord,
+        EmbeddedBot(discord, db_path, shoe, monkeypatch) as bot,
+    ):
+        yield bot
+    check_conduct(bot)
+
+
+@pytest.fixture
+def discord(bot):
+    return bot.discord
+
+
+@pytest.fixture
+def server(discord):
+    return discord.server()
+
+
+@pytest.fixture
+def channel(server):
+    return server.channel()
+
+
+@pytest.fixture
+async def duel(bot, channel):
+    return await Duel(bot, channel).start()

@@ -1,11 +1,15 @@
 """One channel of a simulated server, with the real bot in it."""
 
+import re
+
 import simcord
 from discord import Permissions
 
 from bot.engine.cards import make_card, parse_piles, rank_of
 from bot.engine.game import Game
 from bot.store import tables
+from bot.ui.controls import read_custom_id
+from bot.ui.refusals import WORDING
 
 
 def text_of(message):
@@ -32,6 +36,15 @@ def private(result):
     """The text of a reply that only its member sees."""
     assert result.response.ephemeral, text_of(result.response)
     return text_of(result.response)
+
+
+def refusal(result):
+    """Why a request was refused, so that a test need not know the wording."""
+    text = private(result)
+    patterns = {
+        why: re.sub(r"\\\{\w+\\\}", ".*", re.escape(words)) for why, words in WORDING.items()
+    }
+    return next((why for why, pattern in patterns.items() if re.fullmatch(pattern, text)), text)
 
 
 class Room:
@@ -134,6 +147,11 @@ class Room:
 
     async def game(self, member=None):
         return await self.game_at(await self.table_id(member or self.ana))
+
+    async def stored(self, message=None):
+        """The table that the newest copy shows, or this one."""
+        _, (table_id,) = read_custom_id(controls_of(message or self.table)[0]["custom_id"])
+        return await tables.load(self.club.db.live, int(table_id))
 
     async def game_at(self, table_id):
         return (await tables.load(self.club.db.live, table_id)).game

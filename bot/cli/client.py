@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
+from contextlib import suppress
+from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.cli.registration import is_current
+from bot.delivery import flights
 from bot.delivery.courier import Courier
 from bot.delivery.timers import Timers
+from bot.model.change import NotSaved
 from bot.play.club import Club
-from bot.store.database import NotSaved
 from cogs.desk import Desk
 from cogs.gameplay import GameplayCog
 from cogs.leaderboard import LeaderboardCog
@@ -23,7 +26,7 @@ from cogs.settings import SettingsCog
 log = logging.getLogger(__name__)
 
 COGS = (LobbyCog, GameplayCog, RulesCog, LeaderboardCog, SettingsCog)
-_DRAIN_SECONDS = 9  # Docker kills a container ten seconds after asking it to stop
+_DRAIN_SECONDS = 7  # Docker kills a container ten seconds after asking it to stop
 
 
 class Warbot(commands.AutoShardedBot):
@@ -37,6 +40,7 @@ class Warbot(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
             guild_ready_timeout=0.5,
+            http_trace=flights.trace(),
         )
         courier = Courier(self, club)
         self.club, self.desk, self.timers = club, Desk(club, courier), Timers(club, courier)
@@ -45,6 +49,7 @@ class Warbot(commands.AutoShardedBot):
         self.tree.error(self.desk.fail)
 
     async def setup_hook(self) -> None:
+        await self.club.agenda.resume()
         for cog in self._cogs:
             await self.add_cog(cog)
         await self.register_commands()
@@ -59,11 +64,10 @@ class Warbot(commands.AutoShardedBot):
             await self.router.dispatch(interaction)
 
     async def on_ready(self) -> None:
-        self.club.clock.up_since = self.club.clock.now()
         if not (self.timers.loop.is_running() or self.desk.closing):
             self.timers.loop.start()
         try:
-            await self.club.house.take_roll({guild.id for guild in self.guilds})
+            await self.club.retention.take_roll({guild.id for guild in self.guilds})
         except NotSaved as error:
             log.warning("Could not note which servers have the bot: %s", error)
 
@@ -79,6 +83,20 @@ class Warbot(commands.AutoShardedBot):
         """Finish the moves under way first, since closing would cut off their replies."""
         self.desk.closing = True
         self.timers.loop.cancel()
-        if under_way := self.desk.under_way | self.timers.under_way:
-            await asyncio.wait(under_way, timeout=_DRAIN_SECONDS)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_DRAIN_SECONDS):
+                while under_way := self._under_way():
+                    await asyncio.wait(under_way)
+        for task in self._under_way():  # whatever it had left to show is still owed
+            task.cancel()
         await super().close()
+
+    def _under_way(self) -> set[asyncio.Task[Any]]:
+        loop = self.timers.loop.get_task()
+        looping = {loop} if loop and not loop.done() else set()
+        return {
+            *looping,
+            *self.desk.under_way,
+            *self.timers.under_way,
+            *self.desk.courier.outbox.under_way,
+        }

@@ -1,32 +1,41 @@
-"""Answers interactions, and sees that each lobby and table ends up showing its newest state.
+"""Answers interactions. None of its methods raises for a failed call.
 
-Call a method straight after the commit, with no `await` between, so that states arrive in order.
-None of them raises for a failed call: the move is saved, and the next press shows it.
+An answer that shows a lobby or a table spares the outbox a call. If it fails, or is overtaken,
+the outbox makes up for it.
 """
 
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import discord
 
-from bot.delivery.errors import CHANNEL_GONE, Undelivered
-from bot.delivery.reach import is_fading, reach_of
-from bot.delivery.screens import Screen, Screens, Showing
+from bot.delivery.debt import Debt
+from bot.delivery.errors import ANSWERED, Undelivered
+from bot.delivery.outbox import Outbox
+from bot.delivery.reach import reach_of
+from bot.delivery.retired import RetiredCourier
 from bot.delivery.wire import Wire
+from bot.model.change import NotSaved, Subject, SubjectKind
+from bot.model.handle import Handle
 from bot.play.club import Club
-from bot.store.copies import Copy, newest
-from bot.store.database import NotSaved
-from bot.store.timers import Timed
+from bot.play.refusals import Refusal, Why
 from bot.ui.asides import CANNOT_SHOW
 from bot.ui.page import Page
 
 log = logging.getLogger(__name__)
 
+_SECOND_COPY = (
+    ". Something else answered first. If this goes on, a second copy of the bot is running on this"
+    " token: stop it, or press Reset Token in the developer portal and give the new one to this"
+    " copy alone."
+)
 
-class Courier:
+
+class Courier(RetiredCourier):
     def __init__(self, client: discord.Client, club: Club) -> None:
-        self._club, self._wire, self._screens = club, Wire(client), Screens()
+        self.client, self._wire = client, Wire(client)
+        self.outbox = Outbox(club, self._wire)
 
     async def reply(
         self, interaction: discord.Interaction, page: Page, *, private: bool = True
@@ -37,113 +46,68 @@ class Courier:
         """Turn the pressed message into this page."""
         await _logged(self._wire.rewrite(interaction, page))
 
-    async def follow_up(self, interaction: discord.Interaction, page: Page) -> None:
-        """Post in public after the first response."""
-        await _logged(self._wire.post(interaction.channel_id or 0, [reach_of(interaction)], page))
+    async def show_here(self, interaction: discord.Interaction, subject: Subject) -> None:
+        """Answer by bringing the pressed message up to date."""
+        await self._show(interaction, subject, self._rewrite)
 
-    async def announce(self, showing: Showing, page: Page) -> None:
-        """Post beside a table, with no interaction to answer."""
-        copies = [showing.copy] if showing.copy else []
-        await self._tried(showing, self._wire.post(showing.channel, copies, page))
+    async def show_anew(self, interaction: discord.Interaction, subject: Subject) -> None:
+        """Answer with a new copy."""
+        await self._show(interaction, subject, self._publish)
 
-    async def in_place(self, interaction: discord.Interaction, showing: Showing) -> None:
-        await self._answer(interaction, showing, self._rewrite(interaction, showing.page))
-
-    async def post(self, interaction: discord.Interaction, showing: Showing) -> None:
-        await self._answer(interaction, showing, self._publish(interaction, showing.page))
-
-    async def aside(self, interaction: discord.Interaction, page: Page, showing: Showing) -> None:
-        """Answer in private, and bring the newest copy up to date."""
+    async def whisper(self, interaction: discord.Interaction, page: Page, about: Subject) -> None:
+        """Answer in private, and have the newest copy checked, in case it has been deleted."""
         pressed = interaction.message
-        with self._screens.open(showing) as screen:
+        with self.outbox.responding(about) as debt:
             if pressed and pressed.flags.ephemeral:
                 await self.replace(interaction, page)
             else:
                 await self.reply(interaction, page)
-            screen.spare, screen.stale = reach_of(interaction), True
-            await self._settle(screen)
+            debt.spare = reach_of(interaction)
+            debt.doubt()
 
-    async def update(self, showing: Showing) -> None:
-        with self._screens.open(showing) as screen:
-            screen.stale = True
-            await self._settle(screen)
+    async def _show(
+        self,
+        interaction: discord.Interaction,
+        subject: Subject,
+        send: Callable[[discord.Interaction, Page, Debt], Awaitable[Handle]],
+    ) -> None:
+        with self.outbox.responding(subject) as debt:
+            if (showing := await self.outbox.draw(debt)) is None:
+                raise Refusal(
+                    Why.GAME_OVER if subject.kind is SubjectKind.TABLE else Why.LOBBY_OVER
+                )
+            if not await _logged(debt.call(showing.version, send(interaction, showing.page, debt))):
+                debt.spare = reach_of(interaction)
+            if showing.remove:
+                debt.doubt()
 
-    async def _rewrite(self, interaction: discord.Interaction, page: Page) -> Copy:
+    async def _rewrite(self, interaction: discord.Interaction, page: Page, debt: Debt) -> Handle:
         try:
             return await self._wire.rewrite(interaction, page)
         except Undelivered as error:
             if not (error.needs_new_message or error.forbidden):
                 raise
-        return await self._publish(interaction, page)
+        return await self._publish(interaction, page, debt)
 
-    async def _publish(self, interaction: discord.Interaction, page: Page) -> Copy:
+    async def _publish(self, interaction: discord.Interaction, page: Page, debt: Debt) -> Handle:
         try:
             return await self._wire.publish(interaction, page)
         except Undelivered as error:
             if error.needs_new_message or error.forbidden:
+                # The token's response is now this explanation, which nothing may cover.
+                self._wire.close_token(interaction.token)
+                if debt.copy and debt.copy.token == interaction.token:
+                    debt.note_copy(debt.copy.without_token())
+                    with suppress(NotSaved):
+                        await self.outbox.store_copy(debt)
                 await self.reply(interaction, CANNOT_SHOW)
             raise
 
-    async def _answer(
-        self, interaction: discord.Interaction, showing: Showing, call: Awaitable[Copy]
-    ) -> None:
-        with self._screens.open(showing) as screen:
-            shown = await self._show(screen, call)
-            if not shown:
-                screen.spare, screen.stale = reach_of(interaction), True
-            await self._settle(screen, shown=shown)
 
-    async def _settle(self, screen: Screen, *, shown: bool = False) -> None:
-        """Only the last caller repairs, since an earlier one could be overtaken in its turn."""
-        while screen.callers == 1 and screen.stale:
-            screen.stale = False
-            shown = await self._show(screen, self._refresh(screen))
-        showing = screen.showing
-        if shown and screen.callers == 1 and showing.final and showing.kind is Timed.TABLE:
-            with suppress(NotSaved):  # its timer will show it again, and clear it then
-                await self._club.keeper.clear(showing.id)
-
-    async def _refresh(self, screen: Screen) -> Copy | None:
-        showing, copy, spare = screen.showing, screen.copy, screen.spare
-        if copy and not (spare and showing.worth_posting and is_fading(copy)):
-            try:
-                return await self._wire.edit(showing.channel, copy, showing.page)
-            except Undelivered as error:
-                if error.code == CHANNEL_GONE or not (error.needs_new_message or spare):
-                    raise
-        if not showing.worth_posting:
-            return None
-        copies = [each for each in (spare, copy) if each]
-        return await self._wire.post(showing.channel, copies, showing.page)
-
-    async def _show(self, screen: Screen, call: Awaitable[Copy | None]) -> bool:
-        """Make the call, and note where it left the newest copy."""
-        known = screen.copy
-        sent, copy = await self._tried(screen.showing, call)
-        screen.copy = newest(screen.copy, copy)
-        if copy and copy is screen.copy and copy != known and not screen.showing.final:
-            keeper = (
-                self._club.keeper if screen.showing.kind is Timed.TABLE else self._club.matchmaker
-            )
-            with suppress(NotSaved):  # a press on the message tells the same
-                await keeper.note_copy(screen.showing.id, copy)
-        return sent
-
-    async def _tried(
-        self, showing: Showing, call: Awaitable[Copy | None]
-    ) -> tuple[bool, Copy | None]:
-        try:
-            return True, await call
-        except Undelivered as error:
-            log.warning("Could not show a game in channel %s: %s", showing.channel, error)
-            if error.code == CHANNEL_GONE:
-                with suppress(NotSaved):
-                    await self._club.keeper.clear_channel(showing.server, showing.channel)
-            return False, None
-
-
-async def _logged(call: Awaitable[object]) -> None:
+async def _logged(call: Awaitable[object]) -> bool:
     try:
         await call
     except Undelivered as error:
-        log.warning("Could not reply: %s", error)
+        log.warning("Could not reply: %s%s", error, _SECOND_COPY if error.code == ANSWERED else "")
+        return False
+    return True

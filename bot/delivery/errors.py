@@ -1,7 +1,8 @@
 """Each way in which a call to Discord can fail, as one exception."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import aiohttp
@@ -9,16 +10,18 @@ import discord
 
 T = TypeVar("T")
 
-CHANNEL_GONE = 10003
-_MESSAGE_GONE, _ARCHIVED, _LOCKED = 10008, 50083, 160005
+CHANNEL_GONE, MESSAGE_GONE, ANSWERED = 10003, 10008, 40060
+_ARCHIVED, _LOCKED = 50083, 160005
 _NO_ACCESS, _NO_PERMISSION = 50001, 50013
-_ANSWERED = 40060
 _DEAD_TOKEN = {10015, 10062, 50027}
 _BAD_CONTENT = {40005, 50035, 50045, 400001, _NO_PERMISSION}
 
 
 class Undelivered(Exception):
-    """Holds none of the original's text, where a URL could give a token away."""
+    """Holds none of the original's text, where a URL could give a token away.
+
+    Unless it is a `Setback`, making the same call again would fail in the same way.
+    """
 
     def __init__(self, cause: str, code: int = 0) -> None:
         super().__init__(f"{cause}, code {code}" if code else cause)
@@ -26,12 +29,12 @@ class Undelivered(Exception):
 
     @property
     def needs_new_message(self) -> bool:
-        return self.code in (_MESSAGE_GONE, _ARCHIVED)
+        return self.code in (MESSAGE_GONE, _ARCHIVED)
 
     @property
     def may_have_arrived(self) -> bool:
         """Whether it may be only Discord's answer that was lost."""
-        return self.code in (0, _ANSWERED)
+        return self.code == ANSWERED
 
     @property
     def dead_token(self) -> bool:
@@ -46,13 +49,54 @@ class Undelivered(Exception):
         return self.code in _BAD_CONTENT
 
 
+class Setback(Undelivered):
+    """Trouble that passes."""
+
+
+class NoReceipt(Setback):
+    """Discord, or the way there, failed after the call had left."""
+
+    @property
+    def may_have_arrived(self) -> bool:
+        return True
+
+
+class Stalled(NoReceipt):
+    """The bot stopped waiting, so the call may even take effect later."""
+
+
+class TooSoon(Setback):
+    """A rate limit: Discord's own if there is a `retry_after`, else the pacer's."""
+
+    def __init__(self, retry_after: float = 0, *, everywhere: bool = False) -> None:
+        super().__init__("rate limited")
+        self.retry_after, self.everywhere = retry_after, everywhere
+
+
+@contextmanager
+def as_undelivered() -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        raise _from_status(error.status, error.code) from None
+    except TimeoutError:
+        raise Stalled("no answer in time") from None
+    except aiohttp.ClientConnectorError:
+        raise Setback("no connection") from None
+    except (OSError, aiohttp.ClientError) as error:
+        raise NoReceipt(type(error).__name__) from None
+
+
+def _from_status(status: int, code: int) -> Undelivered:
+    if status == 429:
+        return Setback("HTTP 429", code)
+    if status >= 500:
+        return NoReceipt(f"HTTP {status}")
+    return Undelivered(f"HTTP {status}", code or (40005 if status == 413 else 0))
+
+
 async def within(seconds: float, call: Awaitable[T]) -> T:
     """discord.py would wait five minutes for a stalled call."""
-    try:
+    with as_undelivered():
         async with asyncio.timeout(seconds):
             return await call
-    except discord.HTTPException as error:
-        too_large = 40005 if error.status == 413 else 0
-        raise Undelivered(f"HTTP {error.status}", error.code or too_large) from None
-    except (OSError, aiohttp.ClientError) as error:
-        raise Undelivered(type(error).__name__) from None

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.store.copies import Copy
+from bot.model.handle import Handle
 
 TOKEN_SECONDS = 14.5 * 60  # Discord allows 15 minutes
 WANTED = discord.Permissions(
@@ -12,31 +12,38 @@ WANTED = discord.Permissions(
     embed_links=True,
     attach_files=True,
 )
+UNKNOWN = Handle(0, 0, "", WANTED.value)
+"""For a channel where no interaction has told what the bot may do."""
 
 
 def now() -> float:
-    """The one clock. A simulator can move this one, unlike `time.time`."""
+    """The time of day. A simulator can move this one, unlike `time.time`."""
     return discord.utils.utcnow().timestamp()
 
 
-def reach_of(interaction: discord.Interaction, message: int = 0) -> Copy:
+def reach_of(interaction: discord.Interaction, message: int = 0) -> Handle:
     """The interaction's hold on the message that answers it."""
     if "at" not in interaction.extras:
         interaction.extras["at"] = now()
     permissions = interaction.app_permissions.value
-    return Copy(message, interaction.extras["at"], interaction.token, permissions)
+    return Handle(message, interaction.extras["at"], interaction.token, permissions)
 
 
-def may_see(copy: Copy) -> bool:
+def may_see(copy: Handle) -> bool:
     return discord.Permissions(copy.permissions).view_channel
 
 
-def may_post(copy: Copy) -> bool:
+def may_post(copy: Handle, *, embeds: bool = False) -> bool:
     may = discord.Permissions(copy.permissions)
-    return may.view_channel and (may.send_messages or may.send_messages_in_threads)
+    sends = may.send_messages or may.send_messages_in_threads
+    return may.view_channel and sends and (may.embed_links or not embeds)
 
 
-def is_fading(copy: Copy) -> bool:
+def is_alive(copy: Handle) -> bool:
+    return bool(copy.token) and now() - copy.token_at < TOKEN_SECONDS
+
+
+def is_fading(copy: Handle) -> bool:
     """Whether the token is all that the bot has there, and may not outlast the idle timer."""
     return not may_post(copy) and now() - copy.token_at > TOKEN_SECONDS / 2
 

@@ -1,33 +1,109 @@
-"""Lobbies and tables, drawn for the courier."""
+"""Lobbies, tables and notices, drawn for delivery."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from bot.delivery.screens import Showing
+from bot.model.change import SubjectKind
+from bot.model.handle import Handle
+from bot.model.lobby import Lobby, Stage
+from bot.model.member import Member
 from bot.play.club import Club
-from bot.play.lobby_view import lobby_view
+from bot.play.debts import NoticeView, View
+from bot.play.lobby_view import LobbyView, lobby_view
 from bot.play.view import TableView
-from bot.store.lobbies import Lobby, Stage
-from bot.store.members import Member
-from bot.store.timers import Timed
 from bot.ui.lobby import lobby_page
+from bot.ui.notices import notice_page
 from bot.ui.page import Page
-from bot.ui.table import table_page
+from bot.ui.table import opening_page, table_page
+
+
+class Showing(NamedTuple):
+    """One state of a lobby, a table or a notice."""
+
+    kind: SubjectKind
+    id: int
+    server: int
+    channel: int
+    version: int
+    copy: Handle | None
+    page: Page
+    final: bool
+    worth_posting: bool
+    """Whether to post it anew, if it has no message."""
+    since: float = 0
+    """It is given up a day after this."""
+    remove: bool = False
+    """Whether its message should go. The page is then for where the bot cannot delete that."""
+    nonce: str = ""
+
+
+def drawn(view: View, known: Handle | None = None) -> Showing:
+    """Only a subject's first message pings anyone. `known` is a copy that may not be stored yet."""
+
+    def is_first(stored: Handle | None) -> bool:
+        return not any(copy and copy.message for copy in (stored, known))
+
+    match view:
+        case TableView(starter=int(starter)) if is_first(view.copy):
+            return of_table(view, opening_page(view, view.seats[starter].member.user))
+        case TableView():
+            return of_table(view)
+        case LobbyView(lobby):
+            pings = [guest.member for guest in lobby.guests if guest.member.id in lobby.to_ping]
+            return _of_lobby(view, pings if is_first(lobby.copy) else ())
+        case NoticeView(notice):
+            return _of_notice(view, first=is_first(notice.copy))
 
 
 def of_table(table: TableView, page: Page | None = None) -> Showing:
     return Showing(
-        *(Timed.TABLE, table.id, table.server, table.channel, table.version, table.copy),
+        kind=SubjectKind.TABLE,
+        id=table.id,
+        server=table.server,
+        channel=table.channel,
+        version=table.version,
+        copy=table.copy,
         page=page or table_page(table),
         final=table.over,
         worth_posting=table.closing is None,
+        since=table.changed_at,
+    )
+
+
+def _of_lobby(view: LobbyView, pings: Sequence[Member]) -> Showing:
+    lobby, waiting = view.lobby, view.lobby.stage is Stage.WAITING
+    return Showing(
+        kind=SubjectKind.LOBBY,
+        id=lobby.id,
+        server=lobby.server,
+        channel=lobby.channel,
+        version=lobby.version,
+        copy=lobby.copy,
+        page=lobby_page(view, pings),
+        final=not waiting,
+        worth_posting=waiting and not lobby.draft,
+        since=lobby.expires_at,
     )
 
 
 async def of_lobby(club: Club, lobby: Lobby, pings: Sequence[Member] = ()) -> Showing:
-    waiting = lobby.stage is Stage.WAITING
+    return _of_lobby(await lobby_view(club.db.live, lobby, club.clock.now()), pings)
+
+
+def _of_notice(view: NoticeView, *, first: bool) -> Showing:
+    notice = view.notice
+    outdated = notice.withdrawn or view.about is None
     return Showing(
-        *(Timed.LOBBY, lobby.id, lobby.server, lobby.channel, lobby.version, lobby.copy),
-        page=lobby_page(await lobby_view(club.db.live, lobby, club.clock.now()), pings),
-        final=not waiting,
-        worth_posting=waiting and not lobby.draft,
+        kind=SubjectKind.NOTICE,
+        id=notice.id,
+        server=notice.place.server,
+        channel=notice.place.channel,
+        version=notice.version,
+        copy=notice.copy,
+        page=notice_page(view),
+        final=outdated or not notice.topic.is_ping,
+        worth_posting=first and not outdated,
+        since=notice.made_at,
+        remove=notice.withdrawn,
+        nonce=notice.nonce,
     )

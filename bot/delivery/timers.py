@@ -1,87 +1,108 @@
-"""One loop for every deadline, fed by the database, so that a restart loses none."""
+"""One loop for every deadline and retry. The database feeds it, so that a restart loses none."""
 
 import asyncio
 import logging
 from contextlib import suppress
+from math import inf
 
 from discord.ext import tasks
 
-from bot.delivery import showings
 from bot.delivery.courier import Courier
+from bot.model.change import NotSaved
+from bot.model.timer import Timed, Timer
+from bot.play.clock import steady
 from bot.play.club import Club
-from bot.play.refusals import Refusal
-from bot.store import servers, timers
-from bot.store.database import NotSaved
-from bot.store.timers import Timed, Timer
-from bot.ui.asides import nudge
 
 log = logging.getLogger(__name__)
 
-_AT_ONCE = 200
-_LOOK_AGAIN_SECONDS = 60  # a deadline that is being committed now is missed by this look
+AT_ONCE = 16  # a press may have to queue behind a commit of each
+_BEAT_SECONDS, _QUICK_BEAT_SECONDS = 1, 0.1
 _RETRY_SECONDS = 3
 _FAULT_SECONDS = 600
+_WAKE = "timers_wake"
 
 
 class Timers:
     def __init__(self, club: Club, courier: Courier) -> None:
-        self._club, self._courier, self._clock = club, courier, club.clock
-        self.under_way: set[asyncio.Task[None]] = set()
+        self._agenda, self._clock = club.agenda, club.clock
+        self._client, self._outbox = courier.client, courier.outbox
+        self._running: dict[tuple[Timed, int], asyncio.Task[None]] = {}
+        self._resting_until = -inf
         self.offline: set[int] = set()
         """The shards that are cut off. While there is one, no idle time passes."""
 
-    @tasks.loop(seconds=1)
-    async def loop(self) -> None:
-        clock = self._clock
-        if self.offline:
-            clock.up_since = clock.now()
-        if clock.now() < clock.alarm:
-            return
-        clock.alarm = clock.now() + _LOOK_AGAIN_SECONDS
-        try:
-            self._start(await timers.soonest(self._club.db.live, _AT_ONCE))
-        except Exception:  # one would end the loop for good
-            log.exception("Could not read the deadlines")
-            clock.wake_by(clock.now() + _RETRY_SECONDS)
+    @property
+    def under_way(self) -> set[asyncio.Task[None]]:
+        return set(self._running.values())
 
-    def _start(self, soonest: list[Timer]) -> None:
+    @tasks.loop(count=1)  # its own intervals would follow the machine's clock
+    async def loop(self) -> None:
+        recovered = False
+        while True:
+            try:
+                if not recovered:
+                    await self._outbox.recover()
+                await self._agenda.beat(online=recovered and not self.offline)
+                recovered = True
+                await self._start_those_due()
+            except NotSaved as error:
+                self._rest(error)
+            except Exception as error:  # one would end the loop for good
+                log.exception("Could not read the deadlines")
+                self._rest(error)
+            self._outbox.pump()
+            await self._pause()
+
+    @loop.after_loop
+    async def _sign_off(self) -> None:
+        with suppress(NotSaved):
+            await self._agenda.pulse()
+
+    async def _pause(self) -> None:
+        seconds = _QUICK_BEAT_SECONDS if self._outbox.is_queueing else _BEAT_SECONDS
+        if steady() >= self._resting_until:
+            seconds = min(seconds, self._clock.alarm - self._clock.now())
+        if seconds > 0:
+            # This sleeps on the monotonic clock, and a simulator knows it for a wait on purpose.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(max(seconds, 0.01)):
+                    await self._client.wait_for(_WAKE)
+            self._client.dispatch(_WAKE)  # which clears away a listener that timed out
+
+    async def _start_those_due(self) -> None:
         """Each in its own task, so that one table's trouble delays no other."""
-        now = self._clock.now()
-        for timer in soonest:
-            if timer.due_at > now:
-                self._clock.wake_by(timer.due_at)
+        clock = self._clock
+        if clock.now() < clock.alarm or steady() < self._resting_until:
+            return
+        clock.alarm = inf
+        for timer in await self._agenda.soonest(AT_ONCE + 1):
+            if timer.due_at > clock.now():
+                clock.wake_by(timer.due_at)
                 return
-            task = asyncio.create_task(self._guarded(timer))
-            self.under_way.add(task)
-            task.add_done_callback(self.under_way.discard)
-        if len(soonest) == _AT_ONCE:
-            self._clock.wake_by(now)
+            if timer[:2] not in self._running and len(self._running) < AT_ONCE:
+                self._running[timer[:2]] = asyncio.create_task(self._fire(timer))
+
+    async def _fire(self, timer: Timer) -> None:
+        try:
+            await self._guarded(timer)
+        except NotSaved as error:
+            self._rest(error)
+        finally:
+            del self._running[timer[:2]]
+        self._clock.wake_by(-inf)
+        self._client.dispatch(_WAKE)
 
     async def _guarded(self, timer: Timer) -> None:
         try:
-            with suppress(Refusal):  # the table has gone meanwhile
-                await self._fire(timer)
-        except NotSaved as error:
-            log.warning("A timer's move was not saved: %s", error)
-            self._clock.wake_by(self._clock.now() + _RETRY_SECONDS)
+            await self._agenda.fire(timer)
+        except NotSaved:
+            raise
         except Exception:
             log.exception("A timer failed (%s %s)", timer.kind, timer.id)
-            later = self._clock.now() + _FAULT_SECONDS
-            with suppress(NotSaved):
-                await timers.postpone(self._club.db, timer, later)
-            self._clock.wake_by(later)
+            await self._agenda.postpone(timer, self._clock.now() + _FAULT_SECONDS)
 
-    async def _fire(self, timer: Timer) -> None:
-        club, courier = self._club, self._courier
-        match timer.kind:
-            case Timed.TABLE:
-                ticked = await club.dealer.tick(timer.id)
-                if ticked and ticked.redraw:
-                    await courier.update(showings.of_table(ticked.table))
-                if ticked and ticked.nudge:
-                    await courier.announce(showings.of_table(ticked.table), nudge(ticked))
-            case Timed.LOBBY:
-                if lobby := await club.matchmaker.expire(timer.id):
-                    await courier.update(await showings.of_lobby(club, lobby))
-            case Timed.SERVER:
-                await servers.purge(club.db, timer.id, self._clock.now())
+    def _rest(self, error: Exception) -> None:
+        if steady() >= self._resting_until:
+            log.warning("A timer's move was not saved: %s", error)
+        self._resting_until = steady() + _RETRY_SECONDS
+        self._clock.wake_by(-inf)

@@ -1,38 +1,57 @@
 """Single messages to Discord, each by the best route that is still open."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
-from typing import Any, TypeAlias
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from functools import partial
+from math import inf
+from typing import Any, NamedTuple, TypeVar
 
 import discord
 from cachetools import TTLCache
-from discord.http import handle_message_parameters
-from discord.webhook.async_ import async_context
 
-from bot.delivery.errors import CHANNEL_GONE, Undelivered, within
-from bot.delivery.payloads import already_on, files_of, picture_name, text_of
-from bot.delivery.reach import TOKEN_SECONDS, WANTED, may_post, may_see, now, reach_of
-from bot.store.copies import Copy
+from bot.delivery import tokens
+from bot.delivery.errors import CHANNEL_GONE, MESSAGE_GONE, Setback, TooSoon, Undelivered, within
+from bot.delivery.flights import fly
+from bot.delivery.pacer import Pacer
+from bot.delivery.payloads import already_on, picture_name
+from bot.delivery.reach import TOKEN_SECONDS, UNKNOWN, is_alive, may_post, may_see, reach_of
+from bot.delivery.uploads import Call, Sent, Uploads
+from bot.model.handle import Handle
+from bot.play.clock import steady
 from bot.ui.page import Page
 
-Call: TypeAlias = Callable[[dict[str, Any], Any], Awaitable[Any]]
-"""Takes a page's text and its files."""
+T = TypeVar("T")
 
 _RESPONSE_SECONDS = 4  # Discord takes no first response after 3
-_CALL_SECONDS = 8
-_NO_UPLOADS_SECONDS = 300
+
+
+class _Route(NamedTuple):
+    channel: int
+    copy: Handle
+    as_the_bot_to: str = ""
+    """What the bot does in its own name. With nothing here, the route is the copy's token."""
+
+    @property
+    def key(self) -> object:
+        """A newer interaction may find the bot's permissions mended."""
+        if self.as_the_bot_to:
+            return self.as_the_bot_to, self.channel, self.copy.token_at
+        return self.copy.token
 
 
 class Wire:
     """Remembers what failed for good, since Discord blocks a bot that keeps on trying."""
 
     def __init__(self, client: discord.Client) -> None:
-        self._client = client
-        self._closed: TTLCache[object, bool] = TTLCache(10_000, TOKEN_SECONDS, now)
-        self._no_uploads: TTLCache[int, bool] = TTLCache(10_000, _NO_UPLOADS_SECONDS, now)
+        self._client, self._uploads, self.pacer = client, Uploads(), Pacer()
+        self._closed: TTLCache[object, bool] = TTLCache(10_000, TOKEN_SECONDS, steady)
+        self._failed_at: TTLCache[object, float] = TTLCache(10_000, TOKEN_SECONDS, steady)
 
-    async def respond(self, interaction: discord.Interaction, page: Page, *, private: bool) -> Copy:
+    # First responses, which never meet the pacer.
+
+    async def respond(
+        self, interaction: discord.Interaction, page: Page, *, private: bool
+    ) -> Handle:
         """Answer with a new message."""
 
         def call(text: dict[str, Any], files: Any) -> Awaitable[Any]:
@@ -41,149 +60,156 @@ class Wire:
         response, picture = await self._answer(interaction, page, call)
         return reach_of(interaction, response.message_id or 0)._replace(picture=picture)
 
-    async def publish(self, interaction: discord.Interaction, page: Page) -> Copy:
+    async def publish(self, interaction: discord.Interaction, page: Page) -> Handle:
         """Answer in public. If in doubt, look for the message, lest it be posted twice."""
         try:
             return await self.respond(interaction, page, private=False)
         except Undelivered as error:
             if error.may_have_arrived:
                 with suppress(Undelivered):
-                    message = await within(_RESPONSE_SECONDS, interaction.original_response())
-                    self._closed.pop(interaction.token, None)
-                    return reach_of(interaction, message.id)
+                    found = await self.find(interaction.channel_id or 0, reach_of(interaction))
+                    if found.message:
+                        return found
             raise
 
-    async def rewrite(self, interaction: discord.Interaction, page: Page) -> Copy:
+    async def rewrite(self, interaction: discord.Interaction, page: Page) -> Handle:
         """Answer by editing the pressed message."""
 
-        def call(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return interaction.response.edit_message(**text, attachments=files)
+        async def call(text: dict[str, Any], files: Any) -> Any:
+            response = await interaction.response.edit_message(**text, attachments=files)
+            return response and response.resource
 
         pressed = interaction.message
         kept = already_on(pressed, picture_name(page))
         await self._answer(interaction, page, call, kept and [kept])
         return reach_of(interaction, pressed.id if pressed else 0)
 
-    async def edit(self, channel: int, copy: Copy, page: Page) -> Copy:
-        def by_token(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            if copy.original:
-                return _edit_original(self._webhook(copy), text, files)
-            return self._webhook(copy).edit_message(copy.message, **text, attachments=files)
-
-        def by_channel(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            message = self._client.get_partial_messageable(channel).get_partial_message(
-                copy.message
-            )
-            return self._as_the_bot(message.edit(**text, attachments=files))
-
-        routes: dict[object, Call] = {copy.token: by_token} if _alive(copy) else {}
-        if may_see(copy):
-            routes["edit", channel, copy.token_at] = by_channel
-        # Leaving the files out of an edit keeps those that are there.
-        kept = (
-            discord.utils.MISSING if copy.picture and copy.picture == picture_name(page) else None
-        )
-        _, _, picture = await self._first_open(channel, page, routes, kept)
-        return copy._replace(picture=picture)
-
-    async def post(self, channel: int, copies: Sequence[Copy], page: Page) -> Copy:
-        """Post through the first of these tokens that lives, else as the bot."""
-
-        def by_token(copy: Copy) -> Call:
-            return lambda text, files: self._webhook(copy).send(**text, files=files, wait=True)
-
-        def by_channel(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            place = self._client.get_partial_messageable(channel)
-            return self._as_the_bot(place.send(**text, files=files))
-
-        living = {copy.token: copy for copy in copies if _alive(copy)}
-        latest = copies[0] if copies else Copy(0, 0, "", WANTED.value)
-        routes: dict[object, Call] = {token: by_token(copy) for token, copy in living.items()}
-        if may_post(latest):
-            routes["post", channel, latest.token_at] = by_channel
-        route, message, picture = await self._first_open(channel, page, routes)
-        used = living[route] if isinstance(route, str) else latest._replace(token="")
-        return used._replace(message=message.id, original=False, picture=picture)
-
-    async def _as_the_bot(self, call: Awaitable[Any]) -> Any:
-        try:
-            return await call
-        except asyncio.CancelledError:
-            # In a global rate limit, discord.py holds all such calls until this one has slept.
-            self._client.http._global_over.set()
-            raise
-
-    def _webhook(self, copy: Copy) -> discord.Webhook:
-        application = self._client.application_id or 0
-        return discord.Webhook.partial(application, copy.token, client=self._client)
-
     async def _answer(
         self, interaction: discord.Interaction, page: Page, call: Call, kept: Any = None
-    ) -> tuple[Any, str]:
+    ) -> Sent:
+        def in_time(text: dict[str, Any], files: Any) -> Awaitable[Any]:
+            return within(_RESPONSE_SECONDS, call(text, files))
+
         try:
-            return await self._send(
-                interaction.channel_id or 0, page, call, kept, _RESPONSE_SECONDS
-            )
+            return await self._uploads.send((interaction.channel_id, False), page, in_time, kept)
         except Undelivered as error:
-            if error.dead_token or not error.code:
-                self._closed[interaction.token] = True  # it was probably never acknowledged
+            if error.dead_token:
+                self.close_token(interaction.token)
             raise
 
-    async def _first_open(
-        self, channel: int, page: Page, routes: dict[object, Call], kept: Any = None
-    ) -> tuple[object, Any, str]:
-        failure = Undelivered("no live token, and no View Channel or Send Messages permission")
-        for route, call in routes.items():
-            if route in self._closed:
-                continue
-            try:
-                return route, *await self._send(channel, page, call, kept, _CALL_SECONDS)
-            except Undelivered as error:
-                if error.needs_new_message or error.code == CHANNEL_GONE:
-                    raise
-                if error.dead_token or error.forbidden:
-                    self._closed[route] = True
-                failure = error
-        raise failure
+    def close_token(self, token: str) -> None:
+        self._closed[token] = True
 
-    async def _send(
-        self, channel: int, page: Page, call: Call, kept: Any, seconds: float
-    ) -> tuple[Any, str]:
-        """Keep the picture, else upload it, else do without. Returns the name of any picture."""
+    # All later calls.
 
-        async def attempt(files: Any) -> tuple[Any, str] | None:
-            try:
-                return await within(seconds, call(text_of(page), files)), picture_name(page)
-            except Undelivered as error:
-                if error.may_be_the_upload:
-                    return None
+    async def find(self, channel: int, copy: Handle) -> Handle:
+        """The public message that answered the copy's token, if one is known to have."""
+
+        def look(route: _Route) -> Awaitable[Any]:
+            return self._fly(route, partial(tokens.fetch_response, self._client, copy))
+
+        try:
+            message = await self._first_open([_Route(channel, copy)], look)
+        except Undelivered as error:
+            if isinstance(error, Setback) or error.code == CHANNEL_GONE:
+                raise
+            return copy.for_a_new_post()
+        is_private = message.get("flags", 0) & discord.MessageFlags.ephemeral.flag
+        return copy.for_a_new_post() if is_private else copy._replace(message=int(message["id"]))
+
+    async def edit(self, channel: int, copy: Handle, page: Page) -> Handle:
+        def by_token(text: dict[str, Any], files: Any) -> Awaitable[Any]:
+            return tokens.edit(self._client, copy, text, files)
+
+        def as_the_bot(text: dict[str, Any], files: Any) -> Awaitable[Any]:
+            return self._message(channel, copy).edit(**text, attachments=files)
+
+        # Leaving the files out of an edit keeps those that are there.
+        same = copy.picture and copy.picture == picture_name(page)
+        kept = discord.utils.MISSING if same else None
+
+        def send(route: _Route) -> Awaitable[Sent]:
+            return self._send(route, page, as_the_bot if route.as_the_bot_to else by_token, kept)
+
+        sent = await self._first_open(self._routes_to(channel, copy), send)
+        return copy._replace(picture=sent.picture)
+
+    async def remove(self, channel: int, copy: Handle) -> None:
+        def delete(route: _Route) -> Awaitable[None]:
+            if route.as_the_bot_to:
+                return self._fly(route, self._message(channel, copy).delete)
+            return self._fly(route, partial(tokens.delete, self._client, copy))
+
+        try:
+            await self._first_open(self._routes_to(channel, copy), delete)
+        except Undelivered as error:
+            if error.code != MESSAGE_GONE:
                 raise
 
-        if kept is not None and (sent := await attempt(kept)):
-            return sent
-        files = files_of(page) if page.uploads and channel not in self._no_uploads else None
-        if files and (sent := await attempt(files)):
-            return sent
-        bare = page.without_uploads() if page.uploads else page
-        result = await within(seconds, call(text_of(bare), []))
-        if files:
-            self._no_uploads[channel] = True
-        return result, ""
+    async def post(
+        self,
+        channel: int,
+        copies: Sequence[Handle],
+        page: Page,
+        *,
+        nonce: str | None = None,
+        around_follow_up: Callable[[], AbstractAsyncContextManager[None]] = nullcontext,
+    ) -> Handle:
+        """Post as the bot, where the nonce makes a repeat harmless. Else follow up on a token."""
 
+        def as_the_bot(text: dict[str, Any], files: Any) -> Awaitable[Any]:
+            place = self._client.get_partial_messageable(channel)
+            return place.send(**text, files=files, nonce=nonce)  # type: ignore[arg-type]
 
-async def _edit_original(webhook: discord.Webhook, text: dict[str, Any], files: Any) -> None:
-    """discord.py offers this only on an Interaction object, which a restart loses."""
-    text = {"allowed_mentions": discord.AllowedMentions.none(), **text}
-    with handle_message_parameters(**text, attachments=files) as body:
-        await async_context.get().edit_original_interaction_response(
-            webhook.id,
-            webhook.token or "",
-            session=webhook.session,
-            payload=body.payload,
-            multipart=body.multipart,
-            files=body.files,
+        async def send(route: _Route) -> Handle:
+            if route.as_the_bot_to:
+                used, sent = latest.without_token(), await self._send(route, page, as_the_bot)
+            else:
+                async with around_follow_up():
+                    follow_up = partial(tokens.follow_up, self._client, route.copy)
+                    used, sent = route.copy, await self._send(route, page, follow_up)
+            return used._replace(message=sent.result.id, original=False, picture=sent.picture)
+
+        latest = copies[0] if copies else UNKNOWN
+        allowed = may_post(latest, embeds=bool(page.embeds))
+        routes = [_Route(channel, latest, "post")] if allowed else []
+        return await self._first_open(routes + [_Route(channel, each) for each in copies], send)
+
+    def _routes_to(self, channel: int, copy: Handle) -> list[_Route]:
+        """The token costs nothing, so it comes first, unless it was the last to fail."""
+        routes = [_Route(channel, copy)]
+        if may_see(copy):
+            routes.append(_Route(channel, copy, "edit"))
+        return sorted(routes, key=lambda route: self._failed_at.get(route.key, -inf))
+
+    async def _first_open(self, routes: list[_Route], use: Callable[[_Route], Awaitable[T]]) -> T:
+        failure = Undelivered("no live token, and no View Channel or Send Messages permission")
+        for route in routes:
+            if route.key in self._closed or not (route.as_the_bot_to or is_alive(route.copy)):
+                continue
+            try:
+                return await use(route)
+            except Undelivered as error:
+                if isinstance(error, Setback) and not isinstance(error, TooSoon):
+                    self._failed_at[route.key] = steady()
+                if not (error.dead_token or error.forbidden):
+                    raise
+                self._closed[route.key], failure = True, error
+        raise failure
+
+    async def _send(self, route: _Route, page: Page, call: Call, kept: Any = None) -> Sent:
+        def paced(text: dict[str, Any], files: Any) -> Awaitable[Any]:
+            return self._fly(route, partial(call, text, files))
+
+        return await self._uploads.send(
+            (route.channel, bool(route.as_the_bot_to)), page, paced, kept
         )
 
+    async def _fly(self, route: _Route, call: Callable[[], Awaitable[T]]) -> T:
+        pacer = self.pacer
+        return await fly(
+            pacer.turn(route.channel) if route.as_the_bot_to else pacer.token_turn(), call
+        )
 
-def _alive(copy: Copy) -> bool:
-    return bool(copy.token) and now() - copy.token_at < TOKEN_SECONDS
+    def _message(self, channel: int, copy: Handle) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(channel).get_partial_message(copy.message)

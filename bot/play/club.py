@@ -4,11 +4,14 @@ import secrets
 from collections.abc import Callable
 
 from bot.engine.shuffle import SEED_BYTES
+from bot.play.agenda import Agenda
 from bot.play.clock import Clock
 from bot.play.dealer import Dealer
+from bot.play.debts import Debts
 from bot.play.house import House
 from bot.play.keeper import Keeper
 from bot.play.matchmaker import Matchmaker
+from bot.play.retention import Retention
 from bot.store.database import Database
 
 
@@ -26,3 +29,6 @@ class Club:
         self.dealer = Dealer(db, self.clock, self.keeper)
         self.matchmaker = Matchmaker(db, self.clock, new_seed)
         self.house = House(db, self.clock, self.keeper)
+        self.retention = Retention(db, self.clock)
+        self.agenda = Agenda(db, self.clock, self.dealer, self.matchmaker, self.retention)
+        self.debts = Debts(db, self.clock, self.keeper, self.matchmaker)

@@ -1,15 +1,14 @@
 """What time does to a table."""
 
 from bot.engine.rules import TIMED_MINUTES, Length
+from bot.model.member import Member
+from bot.model.table import Closing, Order, Table
 from bot.play.clock import DAY, MINUTE, Clock
 from bot.play.pace import runs_alone
-from bot.store.members import Member
-from bot.store.tables import Closing, Order, Table
 
 FRAME_SECONDS = 3
 REST_SECONDS = DAY
-RETELL_SECONDS = 15
-"""A result that has not been shown by then is sent again."""
+"""Also how long a table that has ended can still say how."""
 
 
 def ends_at(table: Table) -> float | None:
@@ -26,7 +25,7 @@ def call_time(table: Table, now: float) -> None:
         game.call_time(under_way=bool(game.lays) or any(s.order is Order.HAND for s in flipped))
 
 
-def note_who_waits(table: Table, now: float, *, stepped: bool) -> None:
+def note_who_waits(table: Table, now: float, *, stepped: bool, downtime: float = 0) -> None:
     """A person waits from their own press until the game next needs them."""
     game = table.game
     for number in (*game.due, *game.out):
@@ -35,26 +34,28 @@ def note_who_waits(table: Table, now: float, *, stepped: bool) -> None:
     if table.over or runs_alone(table) or not any(seat.waiting for seat in table.seats):
         table.waiting_since, table.nudged = None, False
     elif stepped or table.waiting_since is None:
-        table.waiting_since, table.nudged = now, False
+        table.waiting_since, table.nudged, table.downtime = now, False, downtime
+    for number, seat in enumerate(table.seats):
+        if stepped or number not in game.due or seat.order is not Order.HAND:
+            seat.pinged = False
 
 
 def idle_ends_at(table: Table, clock: Clock, share: float = 1) -> float | None:
     if table.waiting_since is None:
         return None
-    return max(table.waiting_since, clock.up_since) + share * table.settings.idle * MINUTE
+    paused = max(0, clock.downtime - table.downtime)
+    return table.waiting_since + paused + share * table.settings.idle * MINUTE
 
 
 def next_event_at(table: Table, clock: Clock) -> float:
     """When to play a frame, nudge, step in for the absent, or close: whichever applies."""
     if runs_alone(table):
         return table.changed_at + FRAME_SECONDS
-    idle = idle_ends_at(table, clock, 1 if table.nudged else 0.5)
+    idle = None if table.over else idle_ends_at(table, clock, 1 if table.nudged else 0.5)
     return table.changed_at + REST_SECONDS if idle is None else idle
 
 
 def due_at(table: Table, clock: Clock) -> float:
-    if table.over and clock.now() < table.changed_at + RETELL_SECONDS:
-        return table.changed_at + RETELL_SECONDS
     event = next_event_at(table, clock)
     return min(event, ends_at(table) or event)
 
@@ -65,9 +66,24 @@ def lose_patience(table: Table, clock: Clock) -> list[Member]:
         table.closing = Closing.RESTED
         return []
     absent = [table.seats[seat] for seat in table.game.due]
-    if clock.now() < (idle_ends_at(table, clock) or 0):
+    if not table.nudged:
+        # However late the nudge comes, half of the idle time follows it.
+        table.waiting_since += clock.now() - (idle_ends_at(table, clock, 0.5) or 0)
         table.nudged = True
         return [seat.member for seat in absent]
     for seat in absent:
         seat.order, seat.waiting = Order.AWAY, False
     return []
+
+
+def shift(table: Table, seconds: float) -> None:
+    table.started_at += seconds
+    table.changed_at += seconds
+    if table.waiting_since is not None:
+        table.waiting_since += seconds
+
+
+def rewind(table: Table, now: float) -> None:
+    """If the machine's clock has gone back past the table's last change, count from now."""
+    if table.changed_at > now:
+        shift(table, now - table.changed_at)

@@ -6,17 +6,19 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from bot.engine.choices import IllegalMove
-from bot.play import deadlines, moves, pace
+from bot.model.member import Member, Person
+from bot.model.notice import Notice
+from bot.model.settings import Feed
+from bot.model.table import Closing, Order, Table
+from bot.play import calls, deadlines, moves, pace
 from bot.play.clock import Clock
 from bot.play.keeper import Keeper
+from bot.play.progress import Progress
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.play.view import TableView, table_view
 from bot.store import members, tables
-from bot.store.database import Database
-from bot.store.members import Member, Person
-from bot.store.servers import Feed
-from bot.store.tables import Closing, Order, Table
+from bot.store.database import Database, Sql
 
 Move: TypeAlias = Callable[[Table, int], None]
 
@@ -43,43 +45,38 @@ class Ticked(NamedTuple):
     idle_ends_at: float | None
 
 
-class _Progress(NamedTuple):
-    """Enough of a table to tell afterwards what a change did."""
-
-    step: int
-    rounds: tuple[int, int, bool]
-    gone: tuple[int, bool]
-    running: bool
-    details: object
-
-    @classmethod
-    def of(cls, table: Table) -> "_Progress":
-        game, over = table.game, table.over
-        seats = [(seat.order, seat.pressed, seat.waiting) for seat in table.seats]
-        details = seats, game.to_flip[:], game.log[-1:]
-        rounds = game.battles, game.wars, over
-        return cls(game.step, rounds, (len(game.out), over), pace.runs_alone(table), details)
-
-
 class Dealer:
     def __init__(self, db: Database, clock: Clock, keeper: Keeper) -> None:
         self._db, self._clock, self._keeper = db, clock, keeper
 
-    async def play(self, request: Request, move: Move, table_id: int | None = None) -> Played:
-        """Make a player's move at that table, or else at theirs in the channel."""
+    async def play(
+        self,
+        request: Request,
+        move: Move,
+        table_id: int | None = None,
+        *,
+        within_limit: Callable[[], bool] = lambda: True,
+    ) -> Played:
+        """Make a player's move at that table, or else at theirs in the channel.
+
+        `within_limit` is asked only about a request that moves no card.
+        """
         async with self._keeper.hold(await self._find(request, table_id)) as table:
             seat = _seat_of(request, table, may_be_out=move is moves.come_back)
             await self._rename(table, seat, request.person)
-            before = _Progress.of(table)
+            before, was_pinged = Progress.of(table), table.seats[seat].pinged
             deadlines.call_time(table, self._clock.now())
             if not (table.over or seat in table.game.out or request.id in table.presses):
                 _press(table, seat, move, request.id)
+            table.seats[seat].pinged = False
             await self._play_on(table, before, may_run=not before.running)
-            after = _Progress.of(table)
+            after = Progress.of(table)
+            if after.cards == before.cards and not within_limit():
+                raise Refusal(Why.TOO_FAST)
             reply = _reply(table, request, seat, move, before, after)
-            if after != before:
+            if after != before or was_pinged:
                 table.copy = request.copy if reply is Reply.IN_PLACE else table.copy
-                await self._commit(table, before, after)
+                await self._commit(table, before, request)
             return Played(table_view(table), seat, after != before, reply)
 
     async def look(self, request: Request, table_id: int | None = None) -> TableView:
@@ -92,16 +89,15 @@ class Dealer:
 
     async def close(self, request: Request, player: Person) -> TableView:
         """End a player's game with no result."""
-        place = request.server, request.channel
-        table_id = await tables.seated_at(self._db.live, *place, player.user)
+        table_id = await tables.seated_at(self._db.live, *request.place, player.user)
         if table_id is None:
             raise Refusal(Why.THEY_HAVE_NO_GAME, name=player.name)
         async with self._keeper.hold(table_id) as table:
             if table.over:
                 raise Refusal(Why.GAME_OVER)
-            before = _Progress.of(table)
+            before = Progress.of(table)
             table.closing = Closing.MODERATOR
-            await self._commit(table, before, _Progress.of(table))
+            await self._commit(table, before, request)
             return table_view(table)
 
     async def unseat(self, table_id: int, user: int) -> TableView | None:
@@ -110,13 +106,20 @@ class Dealer:
             async with self._keeper.hold(table_id) as table:
                 seat = table.seat_of(user)
                 if seat is not None and not table.over and seat not in table.game.out:
-                    before = _Progress.of(table)
-                    table.seats[seat].pressed = True
-                    moves.leave(table, seat)
-                    await self._play_on(table, before, may_run=False)
-                    await self._commit(table, before, _Progress.of(table))
+                    async with self._db.transaction() as sql:
+                        await self.see_out(sql, table, seat)
                     return table_view(table)
         return None
+
+    async def see_out(self, sql: Sql, table: Table, seat: int) -> None:
+        """Have the seat leave a live table that the caller holds, and save it as a new version."""
+        before, now = Progress.of(table), self._clock.now()
+        if seat not in table.game.out:
+            table.seats[seat].pressed = True
+            moves.leave(table, seat)
+            await self._play_on(table, before, may_run=False)
+        _renew(table, now)
+        await self._keeper.save(sql, table, calls.cut_short(table, before, now, None))
 
     async def tick(self, table_id: int) -> Ticked | None:
         """Act on whatever is due. Calling it early, or twice, does no harm."""
@@ -124,22 +127,24 @@ class Dealer:
         async with self._keeper.hold(table_id) as table:
             due = clock.now() >= deadlines.next_event_at(table, clock)
             if table.over and due:
-                await self._keeper.clear(table_id)
+                await self._keeper.clear_once_shown(table_id)
                 return None
-            before = _Progress.of(table)
+            before = Progress.of(table)
             deadlines.call_time(table, clock.now())
             idle = due and not (before.running or table.over)
-            nudge = deadlines.lose_patience(table, clock) if idle else []
+            nudged = deadlines.lose_patience(table, clock) if idle else []
             await self._play_on(table, before, may_run=due)
-            after = _Progress.of(table)
-            await self._commit(table, before, after)
-            redraw = table.over or after != before
-            return Ticked(table_view(table), redraw, nudge, deadlines.idle_ends_at(table, clock))
+            until, ping = deadlines.idle_ends_at(table, clock), None
+            if nudged:
+                ping = calls.nudge(table, clock.now(), until=until or 0)
+            elif idle:
+                ping = calls.your_turn(table, clock.now())
+            changed = await self._commit(table, before, ping=ping)
+            return Ticked(table_view(table), changed, nudged, until)
 
     async def _find(self, request: Request, table_id: int | None) -> int:
         if table_id is None:
-            place = request.server, request.channel
-            table_id = await tables.latest_of(self._db.live, *place, request.person.user)
+            table_id = await tables.latest_of(self._db.live, *request.place, request.person.user)
         if table_id is None:
             raise Refusal(Why.NO_GAME)
         return table_id
@@ -150,25 +155,40 @@ class Dealer:
             await members.rename(self._db, table.server, person)
             own.member = own.member._replace(name=person.name)
 
-    async def _play_on(self, table: Table, before: _Progress, *, may_run: bool) -> None:
+    async def _play_on(self, table: Table, before: Progress, *, may_run: bool) -> None:
         recap = table.recap
         await pace.catch_up(table, may_run=may_run)
-        game = table.game
+        game, clock = table.game, self._clock
         stepped = (game.step, game.battles, game.wars) != (before.step, *before.rounds[:2])
         if stepped and table.recap is recap:
             table.recap = None
-        deadlines.note_who_waits(table, self._clock.now(), stepped=stepped)
+        deadlines.note_who_waits(table, clock.now(), stepped=stepped, downtime=clock.downtime)
 
-    async def _commit(self, table: Table, before: _Progress, after: _Progress) -> None:
-        if after != before:
-            table.version += 1
-            table.changed_at = self._clock.now()
-        await self._keeper.commit(table, frees_seats=after.gone != before.gone)
+    async def _commit(
+        self,
+        table: Table,
+        before: Progress,
+        request: Request | None = None,
+        *,
+        ping: Notice | None = None,
+    ) -> bool:
+        """Return whether the table's message must change."""
+        now = self._clock.now()
+        if changed := Progress.of(table) != before:
+            _renew(table, now)
+        notice = ping or calls.cut_short(table, before, now, request.response if request else None)
+        await self._keeper.commit(table, notice=notice)
+        return changed
+
+
+def _renew(table: Table, now: float) -> None:
+    table.version += 1
+    table.changed_at = now
 
 
 def _seat_of(request: Request, table: Table, *, may_be_out: bool = False) -> int:
     # A table elsewhere gets the same answer as one that is gone, which reveals nothing.
-    if (table.server, table.channel) != (request.server, request.channel):
+    if table.place != request.place:
         raise Refusal(Why.GAME_OVER)
     seat = table.seat_of(request.person.user)
     if seat is None:
@@ -187,7 +207,7 @@ def _press(table: Table, seat: int, move: Move, interaction: int) -> None:
 
 
 def _reply(
-    table: Table, request: Request, seat: int, move: Move, before: _Progress, after: _Progress
+    table: Table, request: Request, seat: int, move: Move, before: Progress, after: Progress
 ) -> Reply:
     """Decided here, since a reply in place lends the table its token, saved with the move."""
     completed, game = after.rounds != before.rounds, table.game
@@ -198,4 +218,6 @@ def _reply(
         return Reply.POST
     early = after.step == before.step and seat in game.to_flip and seat not in game.due
     outdated = table.copy is not None and request.copy.message < table.copy.message
-    return Reply.PRIVATE if outdated or (early and move is moves.flip) else Reply.IN_PLACE
+    if outdated or (early and move is moves.flip):
+        return Reply.PRIVATE
+    return Reply.POST if request.copy_is_old else Reply.IN_PLACE

@@ -9,7 +9,7 @@ from bot.engine.game import Game
 from bot.engine.rules import Rules
 from bot.engine.shuffle import numbered_seed
 from bot.engine.strategy import play_out
-from bot.play.pace import BATTLES_A_BREATH
+from bot.play.budget import BATTLES_A_BREATH, breathe
 
 LONGEST = 2000
 """Battles. A longer game counts as this long, which leaves a shorter median as it is."""
@@ -36,6 +36,6 @@ async def _simulate(rules: Rules, seats: int) -> int:
         game = Game.deal(rules, seats, numbered_seed("estimate", len(lengths)))
         while game.outcome is None and game.battles < LONGEST:
             play_out(game, game.battles + BATTLES_A_BREATH)
-            await asyncio.sleep(0)
+            await breathe()
         lengths.append(game.battles)
     return median_low(lengths)

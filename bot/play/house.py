@@ -4,28 +4,36 @@ from typing import Any, NamedTuple
 
 from bot.engine.rules import UnworkableRules
 from bot.engine.variants import CLASSIC, PRESETS, Variant, find_preset
-from bot.play.clock import DAY, Clock
+from bot.model.boards import Board, Entry
+from bot.model.notice import Notice, Topic
+from bot.model.settings import Settings
+from bot.play.clock import Clock
 from bot.play.keeper import Keeper
 from bot.play.refusals import Refusal, Why
-from bot.store import servers, timers
-from bot.store.boards import Board, Period, Ranking, Row
+from bot.play.request import Request
+from bot.play.retention import DAYS_KEPT as DAYS_KEPT
+from bot.play.retention import Retention
+from bot.play.retired import RetiredHouse
+from bot.store import notices, servers, timers
+from bot.store.boards import Ranking
 from bot.store.database import Database, Sql
-from bot.store.servers import Settings
 
 MAX_HOUSE_RULES = 25
 MAX_NAME = 32
 MAX_IDLE = 60
-DAYS_KEPT = 30
-"""After the bot is removed from a server."""
 
 
 class SeasonEnd(NamedTuple):
     season: int
-    leaders: dict[Board, list[Row]]
+    leaders: dict[Board, list[Entry]]
 
 
 async def variants(sql: Sql, server: int) -> list[Variant]:
     return [*PRESETS.values(), *await servers.house_rules(sql, server)]
+
+
+async def house_rules(sql: Sql, server: int) -> list[Variant]:
+    return await servers.house_rules(sql, server)
 
 
 async def find_variant(sql: Sql, server: int, name: str | None) -> Variant:
@@ -38,13 +46,19 @@ async def find_variant(sql: Sql, server: int, name: str | None) -> Variant:
     return found
 
 
+async def season_end(sql: Sql, server: int, season: int) -> SeasonEnd:
+    rankings = {board: Ranking(sql, server, season, board) for board in Board}
+    return SeasonEnd(season, {b: (await each.page(0)).rows for b, each in rankings.items()})
+
+
 def _named(name: str, among: list[Variant]) -> Variant | None:
     return next((each for each in among if each.name.casefold() == name.strip().casefold()), None)
 
 
-class House:
+class House(RetiredHouse):
     def __init__(self, db: Database, clock: Clock, keeper: Keeper) -> None:
         self._db, self._clock, self._keeper = db, clock, keeper
+        self._retention = Retention(db, clock)
 
     async def settings(self, server: int) -> tuple[Settings, Variant]:
         settings = await servers.settings_of(self._db.live, server)
@@ -94,25 +108,21 @@ class House:
                 await servers.save_settings(sql, server, settings._replace(rules=CLASSIC.name))
         return variant, was_default
 
-    async def end_season(self, server: int, season: int) -> SeasonEnd:
-        """Naming the season keeps a second press from ending the next one."""
+    async def end_season(
+        self, server: int, season: int, request: Request | None = None
+    ) -> SeasonEnd:
+        """Its winners are posted where the request was made.
+
+        Naming the season keeps a second press from ending the next one.
+        """
         async with self._db.transaction() as sql:
             settings = await servers.settings_of(sql, server)
             if settings.season != season:
                 raise Refusal(Why.SEASON_OVER)
             await servers.save_settings(sql, server, settings._replace(season=season + 1))
-        span = Period.SEASON.span(season, self._clock.now())
-        rankings = {board: Ranking(self._db.records, server, span, board) for board in Board}
-        return SeasonEnd(season, {b: (await each.page(0)).rows for b, each in rankings.items()})
-
-    async def note_servers(self, *, present: set[int], removed: set[int]) -> None:
-        purge_at = self._clock.now() + DAYS_KEPT * DAY
-        async with self._db.transaction() as sql:
-            await servers.mark_present(sql, present)
-            await servers.mark_removed(sql, removed, purge_at)
-        self._clock.wake_by(purge_at)
-
-    async def take_roll(self, present: set[int]) -> None:
-        """A removal while the bot was down shows only as a gap in its list of servers."""
-        missing = await servers.known(self._db.live) - present
-        await self.note_servers(present=present, removed=missing)
+            if request:
+                copy = request.response and request.response.for_a_new_post()
+                await notices.add(
+                    sql, Notice(request.place, Topic.SEASON, season, self._clock.now(), copy)
+                )
+        return await season_end(self._db.records, server, season)

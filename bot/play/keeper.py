@@ -2,20 +2,25 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from cachetools import FIFOCache
 
-from bot.play.clock import Clock
-from bot.play.deadlines import due_at
+from bot.model.change import Change, NotSaved
+from bot.model.handle import Handle, newest
+from bot.model.notice import Notice
+from bot.model.place import Place
+from bot.model.table import Closing, Table
+from bot.play import deadlines, endings
+from bot.play.clock import HOUR, Clock
 from bot.play.refusals import Refusal, Why
-from bot.play.results import record
-from bot.store import lobbies, servers, tables
-from bot.store.copies import Copy, newest
-from bot.store.database import Database, NotSaved
-from bot.store.tables import Table, Unreadable
+from bot.play.view import TableView, table_view
+from bot.store import lobbies, notices, tables
+from bot.store.codec import Unreadable
+from bot.store.database import Database, Sql
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +28,35 @@ _PATIENCE = 1.5  # seconds; with the database's own busy timeout, still within D
 _TABLES_IN_MEMORY = 2048
 
 
+class _Loan(NamedTuple):
+    """A table as it was lent, which tells what its commit must do."""
+
+    version: int
+    over: bool
+    out: int
+    pinged: bool
+
+    @classmethod
+    def of(cls, table: Table) -> "_Loan":
+        pinged = any(seat.pinged for seat in table.seats)
+        return cls(table.version, table.over, len(table.game.out), pinged)
+
+
 class Keeper:
     def __init__(self, db: Database, clock: Clock) -> None:
         self._db, self._clock = db, clock
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._saved: set[int] = set()
+        self._loans: dict[int, _Loan] = {}
+        """The tables that are lent out, and not yet committed."""
         self._committed: FIFOCache[int, Table] = FIFOCache(_TABLES_IN_MEMORY)
         """Busy tables, exactly as last committed. This spares most presses a read."""
+
+    async def look(self, table_id: int) -> TableView | None:
+        """The table as last committed. This never waits for its holder."""
+        with suppress(Unreadable):
+            table = self._committed.get(table_id) or await tables.load(self._db.live, table_id)
+            return table_view(table) if table else None
+        return None
 
     @asynccontextmanager
     async def hold(self, table_id: int) -> AsyncIterator[Table]:
@@ -39,61 +66,119 @@ class Keeper:
         try:
             committed = self._committed  # if that is replaced meanwhile, this table goes with it
             table = committed.pop(table_id, None) or await self._load(table_id)
+            deadlines.rewind(table, self._clock.now())
+            self._loans[table_id] = _Loan.of(table)
             yield table
-            if table_id in self._saved and not table.over:
+            if table_id not in self._loans and not table.over:
                 committed[table_id] = table
         finally:
-            self._saved.discard(table_id)
+            self._loans.pop(table_id, None)
             lock.release()
+
+    @asynccontextmanager
+    async def hold_all(self, table_ids: Iterable[int]) -> AsyncIterator[list[Table]]:
+        """Those that are still there, taken in order so that two callers cannot deadlock."""
+        async with AsyncExitStack() as stack:
+            held = []
+            for table_id in sorted(table_ids):
+                with suppress(Refusal):
+                    held.append(await stack.enter_async_context(self.hold(table_id)))
+            yield held
 
     def reread(self) -> None:
         """Call this after changing what tables load with them: settings and names."""
         self._committed = FIFOCache(_TABLES_IN_MEMORY)
 
-    async def commit(self, table: Table, *, frees_seats: bool = False) -> None:
-        """The holder's last change to the table."""
-        deadline = due_at(table, self._clock)
-        if frees_seats:
+    async def commit(
+        self, table: Table, *, frees_seats: bool = False, notice: Notice | None = None
+    ) -> None:
+        """The holder's last change to the table. A new version is announced."""
+        loan = self._loans[table.id]
+        if frees_seats or notice or loan[1:] != _Loan.of(table)[1:]:
             async with self._db.transaction() as sql:
-                if (outcome := table.game.outcome) and not table.closing:
-                    season = (await servers.settings_of(sql, table.server)).season
-                    table.result = await record(sql, table, outcome, season, self._clock.now())
-                await tables.save(sql, table, deadline)
+                await self.save(sql, table, notice)
         else:
-            await tables.save_move(self._db, table, deadline)
-        self._saved.add(table.id)
-        self._clock.wake_by(deadline)
+            due_at = deadlines.due_at(table, self._clock)
+            await tables.save_move(self._db, table, due_at, self._change(table))
+            self._clock.wake_by(due_at)
+        del self._loans[table.id]
+        self._clock.moved_at = table.changed_at
 
-    async def note_copy(self, table_id: int, copy: Copy) -> None:
+    async def save(self, sql: Sql, table: Table, notice: Notice | None = None) -> None:
+        """Like `commit`, but within a transaction of the holder's."""
+        was, now = self._loans[table.id], _Loan.of(table)
+        if now.over and not was.over:
+            await endings.end(sql, table.id, table, self._clock.now())
+        elif was.pinged and (not now.pinged or (notice and notice.topic.is_ping)):
+            await notices.withdraw_pings(sql, table.id)
+        due_at = deadlines.due_at(table, self._clock)
+        await tables.save(sql, table, due_at)
+        if change := self._change(table):
+            sql.changes.append(change)
+        if notice:
+            await notices.add(sql, notice)
+        sql.afterwards.append(lambda: self._clock.wake_by(due_at))
+
+    async def note_copy(self, table_id: int, copy: Handle) -> None:
         with suppress(Refusal):
             async with self.hold(table_id) as table:
                 table.copy = newest(table.copy, copy)
                 await self.commit(table)
 
     async def clear(self, table_id: int) -> None:
-        """Delete a table that is over, or that the caller holds."""
+        """Delete a table that is over."""
         await tables.delete(self._db, table_id)
+
+    async def clear_once_shown(self, table_id: int) -> None:
+        await tables.delete_if_shown(self._db, table_id, else_at=self._clock.now() + HOUR)
 
     async def clear_channel(self, server: int, channel: int) -> None:
         """The channel is gone, and its games with it."""
         for table_id in await tables.in_channel(self._db.live, server, channel):
             with suppress(Refusal):
-                async with self.hold(table_id):
-                    await self.clear(table_id)
+                async with self.hold(table_id) as table:
+                    if not table.over:
+                        table.closing = Closing.CHANNEL_GONE
+                        await self.commit(table)
+            await self.clear(table_id)
         async with self._db.transaction() as sql:
             await lobbies.delete_in_channel(sql, server, channel)
+            await notices.delete_in(sql, Place(server, channel))
+
+    def _change(self, table: Table) -> Change | None:
+        changed = table.version != self._loans[table.id].version
+        return Change(table.subject, table.version) if changed else None
 
     async def _load(self, table_id: int) -> Table:
         try:
             table = await tables.load(self._db.live, table_id)
         except Unreadable as error:
-            log.error("Set aside an unreadable game (%s)", error)
-            async with self._db.transaction() as sql:
-                await tables.set_aside(sql, table_id)
+            log.error("Game %s is shelved until it can be read: %s", table_id, error)
+            await self._shelve(table_id)
             raise Refusal(Why.UNREADABLE) from None
         if table is None:
             raise Refusal(Why.GAME_OVER)
+        if table.shelved:
+            await self._unshelve(table)
         return table
+
+    async def _shelve(self, table_id: int) -> None:
+        async with self._db.transaction() as sql:
+            if not await tables.is_shelved(sql, table_id):
+                await endings.end(sql, table_id, None, self._clock.now())
+            await tables.shelve(sql, table_id)
+
+    async def _unshelve(self, table: Table) -> None:
+        """Its time on the shelf counts as neither rest nor idleness."""
+        deadlines.shift(table, self._clock.now() - table.changed_at)
+        table.shelved, table.downtime = False, self._clock.downtime
+        table.version += 1
+        due_at = deadlines.due_at(table, self._clock)
+        async with self._db.transaction() as sql:
+            await tables.unshelve(sql, table)
+            await tables.save(sql, table, due_at)
+            sql.changes.append(Change(table.subject, table.version))
+        self._clock.wake_by(due_at)
 
 
 async def _acquire(lock: asyncio.Lock) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bot.engine.rules import MAX_SEATS, MIN_SEATS, Length
 from bot.engine.variants import Variant
+from bot.model.lobby import Guest, Kind, Lobby
+from bot.model.member import Member, Person
 from bot.play.refusals import Refusal, Why
 from bot.play.seating import vacate
-from bot.store.lobbies import Guest, Kind, Lobby
-from bot.store.members import Member, Person
 
 
 def check_opponents(host: Person, opponents: Sequence[Person], bot: Person) -> None:

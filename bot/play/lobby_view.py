@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from bot.engine.rules import MIN_SEATS
 from bot.engine.variants import Variant
+from bot.model.lobby import Lobby, Stage
+from bot.model.records import Unranked
 from bot.play.estimates import estimate
 from bot.play.house import variants
 from bot.play.results import why_unranked
 from bot.store.database import Sql
-from bot.store.games import Unranked
-from bot.store.lobbies import Lobby, Stage
 
 
 class LobbyView(NamedTuple):

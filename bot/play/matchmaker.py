@@ -8,18 +8,18 @@ from cachetools import TTLCache
 
 from bot.engine.rules import Length
 from bot.engine.variants import Variant
+from bot.model.handle import Handle, newest
+from bot.model.lobby import Guest, Kind, Lobby, Stage
+from bot.model.member import Member, Person
+from bot.model.notice import Notice, Topic
 from bot.play import limits, lobby_rules, seating
-from bot.play.clock import MINUTE, Clock
-from bot.play.deadlines import due_at
+from bot.play.clock import MINUTE, Clock, steady
 from bot.play.house import find_variant
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.play.view import TableView, table_view
-from bot.store import games, lobbies, members, servers, tables
-from bot.store.copies import Copy, newest
+from bot.store import games, lobbies, members, notices, servers, tables
 from bot.store.database import Database, Sql
-from bot.store.lobbies import Guest, Kind, Lobby, Stage
-from bot.store.members import Member, Person
 
 LOBBY_MINUTES = 10
 QUIET_MINUTES = 30
@@ -45,9 +45,9 @@ class Arranged:
 class Matchmaker:
     def __init__(self, db: Database, clock: Clock, new_seed: Callable[[], bytes]) -> None:
         self._db, self._clock, self._new_seed = db, clock, new_seed
-        self._challenges = limits.Meter(MINUTE, clock.now)
+        self._challenges = limits.Meter(MINUTE, steady)
         self._pinged: TTLCache[tuple[int, int], bool] = TTLCache(
-            100_000, QUIET_MINUTES * MINUTE, clock.now
+            100_000, QUIET_MINUTES * MINUTE, steady
         )
 
     async def challenge(
@@ -66,9 +66,11 @@ class Matchmaker:
                 if theirs.kind is Kind.DUEL and invited == [theirs.host]:
                     if (rules and variant != theirs.variant) or length not in (None, theirs.length):
                         raise Refusal(Why.CROSSED, name=theirs.host.name)
-                    return await self._accept(sql, theirs, host, theirs.terms)
+                    return await self._accept(sql, request, theirs, host, theirs.terms)
             length = length or (await servers.settings_of(sql, request.server)).length
-            arranged = await self._open(sql, self._lobby(request, host, invited, variant, length))
+            arranged = await self._open(
+                sql, request, self._lobby(request, host, invited, variant, length)
+            )
         return self._hush(arranged)
 
     async def rematch(self, request: Request, number: int) -> Arranged:
@@ -79,13 +81,13 @@ class Matchmaker:
                 raise Refusal(Why.NOT_YOUR_REMATCH)
             for theirs in await self._lobbies_of(sql, request, host):
                 if theirs.rematch_of == number:
-                    return await self._accept(sql, theirs, host, terms=0)
+                    return await self._accept(sql, request, theirs, host, terms=0)
             invited = [p for p in game.players if p.id != host.id and not p.forgotten]
             if not invited:
                 raise Refusal(Why.NOBODY_TO_REMATCH)
             lobby = self._lobby(request, host, invited, game.variant, game.length)
             lobby.rematch_of = number
-            arranged = await self._open(sql, lobby)
+            arranged = await self._open(sql, request, lobby)
         return self._hush(arranged)
 
     async def accept(self, request: Request, lobby_id: int, terms: int) -> Arranged:
@@ -93,24 +95,24 @@ class Matchmaker:
         async with self._hold(request, lobby_id) as (sql, lobby):
             member = await members.remember(sql, request.server, request.person)
             if not (lobby.draft and member.id == lobby.host.id):
-                return await self._accept(sql, lobby, member, terms)
-            arranged = await self._open(sql, lobby)
+                return await self._accept(sql, request, lobby, member, terms)
+            arranged = await self._open(sql, request, lobby)
         return self._hush(arranged)
 
     async def leave(self, request: Request, lobby_id: int) -> Arranged:
         async with self._hold(request, lobby_id) as (sql, lobby):
             lobby_rules.leave(lobby, request.person)
-            return await self._settle(sql, lobby)
+            return await self._settle(sql, request, lobby)
 
     async def add_bot(self, request: Request, lobby_id: int, bot: Person) -> Arranged:
         async with self._hold(request, lobby_id, as_host=True) as (sql, lobby):
             lobby_rules.add_bot(lobby, await members.remember(sql, request.server, bot))
-            return await self._settle(sql, lobby)
+            return await self._settle(sql, request, lobby)
 
     async def start(self, request: Request, lobby_id: int) -> Arranged:
         async with self._hold(request, lobby_id, as_host=True) as (sql, lobby):
             lobby_rules.check_start(lobby)
-            return await self._settle(sql, lobby, start=True)
+            return await self._settle(sql, request, lobby, start=True)
 
     async def cancel(self, request: Request, lobby_id: int) -> Arranged:
         async with self._hold(request, lobby_id, as_host=True) as (sql, lobby):
@@ -125,8 +127,10 @@ class Matchmaker:
             if terms == (lobby.variant, lobby.length):
                 return Arranged(lobby, changed=False)
             asked_again = lobby_rules.set_terms(lobby, *terms)
-            arranged = await self._settle(sql, lobby)
+            arranged = await self._settle(sql, request, lobby)
             arranged.pings = asked_again
+            if asked_again:
+                await self._ask_again(sql, request, lobby, asked_again)
             return arranged
 
     async def look(self, request: Request, lobby_id: int) -> Lobby:
@@ -136,14 +140,15 @@ class Matchmaker:
         async with self._db.transaction() as sql:
             lobby = await lobbies.load(sql, lobby_id)
             if lobby is None:
-                await lobbies.delete(sql, lobby_id)  # in case it is there, but unreadable
+                await lobbies.delete_if_open(sql, lobby_id)  # then it is there, but unreadable
             elif lobby.expires_at <= self._clock.now():
+                lobby.expires_at = self._clock.now()  # a day of tries to show it starts now
                 return await _close(sql, lobby, Stage.EXPIRED)
         return None
 
-    async def note_copy(self, lobby_id: int, copy: Copy) -> None:
+    async def note_copy(self, lobby_id: int, copy: Handle) -> None:
         async with self._db.transaction() as sql:
-            if lobby := await lobbies.load(sql, lobby_id):
+            if lobby := await lobbies.load(sql, lobby_id, even_closed=True):
                 lobby.copy = newest(lobby.copy, copy)
                 await lobbies.save(sql, lobby)
 
@@ -168,7 +173,7 @@ class Matchmaker:
             yield sql, lobby
 
     def _checked(self, request: Request, lobby: Lobby | None) -> Lobby:
-        here = lobby and (lobby.server, lobby.channel) == (request.server, request.channel)
+        here = lobby and lobby.place == request.place
         if lobby is None or not here or lobby.expires_at <= self._clock.now():
             raise Refusal(Why.LOBBY_OVER)
         return lobby
@@ -188,27 +193,38 @@ class Matchmaker:
         guests = [Guest(host, accepted=True), *(Guest(each, each.is_bot) for each in invited)]
         return Lobby(request.id, request.server, request.channel, 0, kind, rules, length, guests)
 
-    async def _open(self, sql: Sql, lobby: Lobby) -> Arranged:
+    async def _open(self, sql: Sql, request: Request, lobby: Lobby) -> Arranged:
         replaced = await _make_room(sql, lobby)
         lobby.expires_at = self._clock.now() + LOBBY_MINUTES * MINUTE
         seated_at = await tables.seated_at(sql, lobby.server, lobby.channel, lobby.host.user)
         lobby.draft = seated_at is not None
-        arranged = await self._settle(sql, lobby)
+        if not (lobby.draft or lobby_rules.is_ready(lobby)):  # the answer is then this lobby
+            lobby.copy = request.response
+            invited = (guest.member.id for guest in lobby.guests if not guest.accepted)
+            lobby.to_ping = [key for key in invited if (lobby.host.id, key) not in self._pinged]
+        arranged = await self._settle(sql, request, lobby)
         arranged.fresh, arranged.seated_at = True, seated_at
         arranged.others += replaced
         return arranged
 
     def _hush(self, arranged: Arranged) -> Arranged:
-        """Ping those invited, unless this host's last ping still has no yes."""
+        """Keep the host from pinging the same members again, until they say yes."""
         lobby = arranged.lobby
-        for guest in () if lobby.draft else lobby.guests:
-            pair = lobby.host.id, guest.member.id
-            if not guest.accepted and pair not in self._pinged:
-                self._pinged[pair] = True
-                arranged.pings.append(guest.member)
+        arranged.pings = [g.member for g in lobby.guests if g.member.id in lobby.to_ping]
+        self._pinged.update({(lobby.host.id, key): True for key in lobby.to_ping})
         return arranged
 
-    async def _accept(self, sql: Sql, lobby: Lobby, member: Member, terms: int) -> Arranged:
+    async def _ask_again(
+        self, sql: Sql, request: Request, lobby: Lobby, asked: list[Member]
+    ) -> None:
+        copy = request.response and request.response.for_a_new_post()
+        notice = Notice(lobby.place, Topic.ASKED_AGAIN, lobby.id, self._clock.now(), copy, asked)
+        await notices.withdraw_pings(sql, lobby.id)
+        await notices.add(sql, notice)
+
+    async def _accept(
+        self, sql: Sql, request: Request, lobby: Lobby, member: Member, terms: int
+    ) -> Arranged:
         guest = lobby_rules.admit(lobby, member, terms)
         if guest.accepted:
             return Arranged(lobby, changed=False)
@@ -216,19 +232,18 @@ class Matchmaker:
             return Arranged(lobby, changed=False, seated_at=seated_at)
         guest.member, guest.accepted = member, True
         self._pinged.pop((lobby.host.id, member.id), None)
-        return await self._settle(sql, lobby)
+        return await self._settle(sql, request, lobby)
 
-    async def _settle(self, sql: Sql, lobby: Lobby, *, start: bool = False) -> Arranged:
+    async def _settle(
+        self, sql: Sql, request: Request, lobby: Lobby, *, start: bool = False
+    ) -> Arranged:
         """Save the lobby, or start its game if it is ready."""
         waiting = lobby.stage is Stage.WAITING and not lobby.draft
         if not (waiting and (start or lobby_rules.is_ready(lobby))):
-            lobby.version += 1
-            await lobbies.save(sql, lobby)
-            self._clock.wake_by(lobby.expires_at)
-            return Arranged(lobby)
+            sql.afterwards.append(lambda: self._clock.wake_by(lobby.expires_at))
+            return Arranged(await seating.keep(sql, lobby))
         await _close(sql, lobby, Stage.STARTED)
-        table = await seating.deal(sql, lobby, self._new_seed(), self._clock)
-        self._clock.wake_by(due_at(table, self._clock))
+        table = await seating.deal(sql, lobby, self._new_seed(), self._clock, request)
         arranged = Arranged(lobby, table=table_view(table))
         for player in lobby.players:
             if not player.is_bot:
@@ -238,9 +253,7 @@ class Matchmaker:
 
 async def _close(sql: Sql, lobby: Lobby, stage: Stage) -> Lobby:
     lobby.stage = stage
-    lobby.version += 1
-    await lobbies.save(sql, lobby)
-    return lobby
+    return await seating.keep(sql, lobby)
 
 
 async def _make_room(sql: Sql, new: Lobby) -> list[Lobby]:

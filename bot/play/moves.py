@@ -2,9 +2,9 @@
 
 from bot.engine.cards import Rank
 from bot.engine.choices import IllegalMove
+from bot.model.table import Closing, Order, Table
 from bot.play.refusals import Refusal, Why
 from bot.play.results import counted_seats
-from bot.store.tables import Closing, Order, Table
 
 
 def flip(table: Table, seat: int) -> None:

@@ -1,16 +1,15 @@
 """Standing orders: the moves that need no person."""
 
-import asyncio
-
 from bot.engine.battle import Battle
 from bot.engine.strategy import autoplay
-from bot.store.tables import Order, Recap, Table
+from bot.model.table import Order, Recap, Table
+from bot.play.budget import BATTLES_A_BREATH, breathe
 
 FIRST_FRAME = 12
 """Battles. Each frame doubles the last, so that even 20,000 battles take eleven."""
 UNTIL_WAR_FRAME = 200
-BATTLES_A_BREATH = 50
-"""How many to play before letting other work have a turn: about a millisecond."""
+_BREATHS_A_FRAME = 400
+"""Its own and other games'. This bounds how long a frame holds its table when many play at once."""
 
 
 def give_order(table: Table, seat: int, order: Order) -> None:
@@ -59,26 +58,42 @@ async def _run_frame(table: Table) -> None:
     game, size = table.game, FIRST_FRAME * 2**table.frames
     if any(seat.order is Order.UNTIL_WAR for seat in table.seats):
         size = max(size, UNTIL_WAR_FRAME)
-    battles: list[Battle] = []
-    while len(battles) < size and runs_alone(table):
+    frame, breaths = _Frame(len(table.seats)), 0
+    while frame.battles < size and breaths < _BREATHS_A_FRAME and runs_alone(table):
         last = game.last
         _move(table)
         if game.last is not None and game.last is not last:
-            battles.append(game.last)
-            if len(battles) % BATTLES_A_BREATH == 0:
-                await asyncio.sleep(0)
+            frame.add(game.last)
+            if frame.battles % BATTLES_A_BREATH == 0:
+                breaths += await breathe()
     table.frames += 1
-    table.recap = _recap(battles, len(table.seats)) if len(battles) > 1 else None
+    table.recap = frame.recap(game.battles) if frame.battles > 1 else None
 
 
-def _recap(battles: list[Battle], seats: int) -> Recap:
-    winners = [battle.winner for battle in battles]
-    wars = [battle for battle in battles if battle.wars]
-    best = max(wars, key=lambda war: (war.pot, war.number), default=None)
-    return Recap(
-        first=battles[0].number,
-        last=battles[-1].number,
-        taken=tuple(map(winners.count, range(seats))),
-        wars=sum(war.wars for war in wars),
-        best_war=best and best.as_seen(),
-    )
+class _Frame:
+    """Sums up battles as they are played, since a frame can hold thousands."""
+
+    def __init__(self, seats: int) -> None:
+        self.battles = self._wars = 0
+        self._taken, self._stolen = [0] * seats, [0] * seats
+        self._best_war: Battle | None = None
+
+    def add(self, battle: Battle) -> None:
+        self.battles += 1
+        self._wars += battle.wars
+        if battle.winner is not None:
+            self._taken[battle.winner] += 1
+        for theft in battle.thefts:
+            self._stolen[theft.seat] += theft.taken
+        if battle.wars and (self._best_war is None or battle.pot >= self._best_war.pot):
+            self._best_war = battle
+
+    def recap(self, last: int) -> Recap:
+        return Recap(
+            first=last - self.battles + 1,
+            last=last,
+            taken=tuple(self._taken),
+            wars=self._wars,
+            best_war=self._best_war and self._best_war.as_seen(),
+            stolen=tuple(self._stolen),
+        )

@@ -6,15 +6,15 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from bot.engine.choices import Act
+from bot.model.lobby import Lobby
+from bot.model.member import Member
+from bot.model.records import PastGame, Score
+from bot.model.table import Table
 from bot.play import seating
 from bot.play.club import Club
-from bot.play.view import TableView
+from bot.play.view import TableView, table_view
 from bot.store import boards, games, lobbies, members, results, tables
 from bot.store.database import Database, Sql
-from bot.store.games import PastGame
-from bot.store.lobbies import Lobby
-from bot.store.members import Member
-from bot.store.results import Score
 
 log = logging.getLogger(__name__)
 
@@ -68,20 +68,36 @@ def _export_result(score: Score, game: PastGame) -> dict[str, Any]:
 
 
 async def forget(club: Club, user: int) -> Departure:
-    db = club.db
-    records = await members.everywhere(db.live, user)
-    departure = Departure([], [])
+    """One transaction puts the mark in place and frees every seat, so nothing can come between."""
+    while True:
+        seated = await _live_tables(club.db.live, user)
+        async with club.keeper.hold_all(seated) as held, club.db.transaction() as sql:
+            if await _live_tables(sql, user) <= seated:  # else a game has just begun
+                departure = await _depart(club, sql, user, [t for t in held if not t.over])
+                break
+    club.keeper.reread()
+    return departure
+
+
+async def _live_tables(sql: Sql, user: int) -> set[int]:
+    records = (await members.everywhere(sql, user)).values()
+    return {table for member in records for table in await tables.of_member(sql, member)}
+
+
+async def _depart(club: Club, sql: Sql, user: int, live: list[Table]) -> Departure:
+    departure, records = Departure([], []), await members.everywhere(sql, user)
     if not records:
         return departure
-    for member in records.values():
-        for table_id in await tables.of_member(db.live, member):
-            if table := await club.dealer.unseat(table_id, user):
-                departure.tables.append(table)
-    async with db.transaction() as sql:
-        for server, member in records.items():
-            departure.lobbies.extend(await seating.withdraw(sql, server, member))
-        await members.forget(sql, user)
-    club.keeper.reread()
+    await members.forget(sql, user)
+    marks = await members.by_id(sql, [member.id for member in records.values()])
+    for table in live:
+        for number, seat in enumerate(table.seats):
+            if seat.member.id in marks:
+                seat.member = marks[seat.member.id]
+                await club.dealer.see_out(sql, table, number)
+        departure.tables.append(table_view(table))
+    for server, member in records.items():
+        departure.lobbies.extend(await seating.withdraw(sql, server, marks[member.id]))
     return departure
 
 

@@ -4,13 +4,13 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
+from bot.model.boards import PAGE_SIZE, Board, Period, Standings
+from bot.model.member import Member, Person
+from bot.model.records import HeadToHead, PastGame, Tally
 from bot.play.request import Request
 from bot.store import games, members, results, servers
-from bot.store.boards import PAGE_SIZE, Board, Period, Ranking, Standings
+from bot.store.boards import Ranking
 from bot.store.database import Sql
-from bot.store.games import PastGame
-from bot.store.members import Member, Person
-from bot.store.results import HeadToHead, Tally
 
 
 class History(NamedTuple):

@@ -1,17 +1,16 @@
 """A finished game, played again by the engine from its rules, seed and log."""
 
-import asyncio
 from typing import NamedTuple
 
 from bot.engine.game import Game
 from bot.engine.replay import replay
 from bot.engine.view import GameView, view_of
-from bot.play.pace import BATTLES_A_BREATH
+from bot.model.records import PastGame
+from bot.play.budget import BATTLES_A_BREATH, breathe
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.store import games, members
 from bot.store.database import Sql
-from bot.store.games import PastGame
 
 
 class Replay(NamedTuple):
@@ -36,6 +35,10 @@ async def find_game(sql: Sql, request: Request, number: int | None) -> PastGame:
     raise Refusal(Why.NO_HISTORY)
 
 
+async def recent_games(sql: Sql, server: int, count: int) -> list[PastGame]:
+    return await games.latest(sql, server, count)
+
+
 async def play_again(past: PastGame, battle: int) -> Replay:
     seats = len(past.players)
     game = Game.deal(past.variant.rules_for(seats), seats, past.seed, past.length)
@@ -46,7 +49,7 @@ async def play_again(past: PastGame, battle: int) -> Replay:
             wars += [game.battles] if game.last.wars else []
             moment = view_of(game) if game.battles == battle else moment
             if game.battles % BATTLES_A_BREATH == 0:
-                await asyncio.sleep(0)
+                await breathe()
     if moment is None or battle >= game.battles:
         moment = view_of(game)  # with the outcome, which may have come after the last battle
     return Replay(past, tuple(held), tuple(wars), moment)

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from bot.store.copies import Copy
-from bot.store.members import Person
+from bot.model.handle import Handle
+from bot.model.member import Person
+from bot.model.place import Place
 
 
 class Request(NamedTuple):
@@ -12,5 +13,13 @@ class Request(NamedTuple):
     server: int
     channel: int
     person: Person
-    copy: Copy | None = None
+    copy: Handle | None = None
     """The public message that was pressed, if any."""
+    response: Handle | None = None
+    """The hold that the request gives on a message that answers it."""
+    copy_is_old: bool = False
+    """Whether Discord will soon limit edits of the pressed message."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.server, self.channel)

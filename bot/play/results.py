@@ -5,14 +5,14 @@ from itertools import combinations
 
 from bot.engine.choices import left_before_a_card
 from bot.engine.outcome import Outcome
+from bot.model.boards import Period
+from bot.model.member import Member
+from bot.model.records import PastGame, Score, Unranked
+from bot.model.table import Result, Table
 from bot.play.clock import DAY
 from bot.store import boards, games, results
-from bot.store.boards import Period, Ranking
+from bot.store.boards import Ranking
 from bot.store.database import Sql
-from bot.store.games import PastGame, Unranked
-from bot.store.members import Member
-from bot.store.results import Score
-from bot.store.tables import Result, Table
 
 RANKED_A_DAY = 5
 """Between the same two members, so that trading surrenders gains little."""
@@ -43,8 +43,16 @@ async def record(sql: Sql, table: Table, outcome: Outcome, season: int, now: flo
     all_pressed = all(table.seats[seat].pressed for seat in counted)
     unranked = await why_unranked(sql, [players[n] for n in counted], now, all_pressed=all_pressed)
     past = PastGame(
-        *(0, now, table.variant, game.length, game.seed, game.log),
-        *(players, outcome.places, game.battles, unranked),
+        id=0,
+        ended_at=now,
+        variant=table.variant,
+        length=game.length,
+        seed=game.seed,
+        log=game.log,
+        players=players,
+        places=outcome.places,
+        battles=game.battles,
+        unranked=unranked,
     )
     number = await games.add(sql, past, table_id=table.id, server=table.server, season=season)
     scores = [

@@ -1,31 +1,83 @@
 """From a lobby to a table."""
 
+from collections.abc import Sequence
+
 from bot.engine.game import Game
+from bot.engine.rules import Length
+from bot.engine.variants import Variant
+from bot.model.change import Change
+from bot.model.lobby import Guest, Kind, Lobby, Stage
+from bot.model.member import Member
+from bot.model.place import Place
+from bot.model.table import Order, Seat, Table
 from bot.play import pace
 from bot.play.clock import Clock
 from bot.play.deadlines import due_at
-from bot.store import lobbies, servers, tables
+from bot.play.request import Request
+from bot.store import lobbies, notices, servers, tables
 from bot.store.database import Sql
-from bot.store.lobbies import Guest, Kind, Lobby, Stage
-from bot.store.members import Member
-from bot.store.tables import Order, Seat, Table
 
 
-async def deal(sql: Sql, lobby: Lobby, seed: bytes, clock: Clock) -> Table:
-    """Seat those who accepted."""
-    players, now = lobby.players, clock.now()
+async def open_table(
+    sql: Sql,
+    clock: Clock,
+    *,
+    table_id: int,
+    place: Place,
+    players: Sequence[Member],
+    variant: Variant,
+    length: Length,
+    seed: bytes,
+    request: Request | None = None,
+) -> Table:
+    """Deal, and announce the table. With no `request` to answer, the bot posts it by itself."""
+    now = clock.now()
     table = Table(
-        *(lobby.id, lobby.server, lobby.channel),
-        settings=await servers.settings_of(sql, lobby.server),
-        variant=lobby.variant,
-        game=Game.deal(lobby.variant.rules_for(len(players)), len(players), seed, lobby.length),
+        id=table_id,
+        server=place.server,
+        channel=place.channel,
+        settings=await servers.settings_of(sql, place.server),
+        variant=variant,
+        game=Game.deal(variant.rules_for(len(players)), len(players), seed, length),
         seats=[Seat(player, Order.AUTO if player.is_bot else Order.HAND) for player in players],
         started_at=now,
         changed_at=now,
     )
+    if request:
+        table.copy, table.starter = request.response, table.seat_of(request.person.user)
     await pace.catch_up(table, may_run=False)
-    await tables.create(sql, table, due_at(table, clock))
+    deadline = due_at(table, clock)
+    await tables.create(sql, table, deadline)
+    sql.changes.append(Change(table.subject, table.version))
+    sql.afterwards.append(lambda: clock.wake_by(deadline))
     return table
+
+
+async def deal(
+    sql: Sql, lobby: Lobby, seed: bytes, clock: Clock, request: Request | None = None
+) -> Table:
+    """Seat those who accepted."""
+    return await open_table(
+        sql,
+        clock,
+        table_id=lobby.id,
+        place=lobby.place,
+        players=lobby.players,
+        variant=lobby.variant,
+        length=lobby.length,
+        seed=seed,
+        request=request,
+    )
+
+
+async def keep(sql: Sql, lobby: Lobby) -> Lobby:
+    """Save a lobby as a new version, and announce it."""
+    lobby.version += 1
+    await lobbies.save(sql, lobby)
+    sql.changes.append(Change(lobby.subject, lobby.version))
+    if lobby.stage is not Stage.WAITING:
+        await notices.withdraw_pings(sql, lobby.id)
+    return lobby
 
 
 def vacate(lobby: Lobby, guest: Guest) -> None:
@@ -34,7 +86,7 @@ def vacate(lobby: Lobby, guest: Guest) -> None:
     rest = [other for other in lobby.guests if other is not guest]
     heirs = [other for other in rest if other.accepted and not other.member.is_bot]
     if not heirs or (len(rest) < 2 and lobby.kind is not Kind.OPEN):
-        lobby.stage = Stage.DESERTED if was_host else Stage.DECLINED
+        lobby.stage = Stage.DESERTED if was_host or guest.member.forgotten else Stage.DECLINED
         lobby.left = guest.member
     else:
         lobby.guests = sorted(rest, key=lambda other: other is not heirs[0])
@@ -49,7 +101,5 @@ async def withdraw(
         guest = lobby.guest(member.user)
         if guest and (channel is None or (lobby.channel == channel and guest.accepted)):
             vacate(lobby, guest)
-            lobby.version += 1
-            await lobbies.save(sql, lobby)
-            changed.append(lobby)
+            changed.append(await keep(sql, lobby))
     return changed

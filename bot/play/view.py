@@ -4,23 +4,35 @@ from typing import NamedTuple
 
 from bot.engine.variants import Variant
 from bot.engine.view import GameView, view_of
+from bot.model.change import Subject, SubjectKind
+from bot.model.handle import Handle
+from bot.model.member import Member
+from bot.model.settings import Settings
+from bot.model.table import Closing, Order, Recap, Result, Table
 from bot.play.deadlines import ends_at
 from bot.play.pace import runs_alone
-from bot.store.copies import Copy
-from bot.store.servers import Settings
-from bot.store.tables import Closing, Recap, Result, Seat, Table
+
+
+class SeatView(NamedTuple):
+    member: Member
+    order: Order
+    wars_seen: int
+    pressed: bool
+    waiting: bool
 
 
 class TableView(NamedTuple):
+    """A snapshot, which shares nothing that can change."""
+
     id: int
     server: int
     channel: int
     version: int
-    copy: Copy | None
+    copy: Handle | None
     settings: Settings
     variant: Variant
     game: GameView
-    seats: list[Seat]
+    seats: tuple[SeatView, ...]
     running: bool
     """Whether the game is playing itself."""
     over: bool
@@ -28,6 +40,12 @@ class TableView(NamedTuple):
     recap: Recap | None
     closing: Closing | None
     result: Result | None
+    changed_at: float = 0
+    starter: int | None = None
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(SubjectKind.TABLE, self.id)
 
 
 def table_view(table: Table) -> TableView:
@@ -40,11 +58,15 @@ def table_view(table: Table) -> TableView:
         settings=table.settings,
         variant=table.variant,
         game=view_of(table.game),
-        seats=table.seats,
+        seats=tuple(
+            SeatView(s.member, s.order, s.wars_seen, s.pressed, s.waiting) for s in table.seats
+        ),
         running=runs_alone(table),
         over=table.over,
         ends_at=ends_at(table),
         recap=table.recap,
         closing=table.closing,
         result=table.result,
+        changed_at=table.changed_at,
+        starter=table.starter,
     )

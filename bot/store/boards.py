@@ -1,36 +1,20 @@
 """Leaderboards, read from totals that each ranked result adds to."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
-from enum import StrEnum
 from math import ceil, sqrt
 from typing import NamedTuple
 
-from bot.store.database import Sql
-from bot.store.members import Member
-from bot.store.results import Score
+from bot.model.boards import GAMES_FOR_A_RATE as GAMES_FOR_A_RATE
+from bot.model.boards import PAGE_SIZE as PAGE_SIZE
+from bot.model.boards import Board as Board
+from bot.model.boards import Entry
+from bot.model.boards import Period as Period
+from bot.model.boards import Standings as Standings
+from bot.model.member import Member
+from bot.model.records import Score
+from bot.store.database import Sql, insert, marks
 
-PAGE_SIZE = 10
-GAMES_FOR_A_RATE = 5  # the index `standings_rate` holds this number too
-
-
-class Board(StrEnum):
-    WINS = "wins"
-    RATE = "rate"
-    STREAK = "streak"
-    WARS = "wars"
-    POT = "pot"
-
-
-class Period(StrEnum):
-    SEASON = "season"
-    WEEK = "week"
-    ALL = "all"
-
-    def span(self, season: int, now: float) -> int:
-        """The stored number of this period's current stretch. Weeks begin on Monday, UTC."""
-        year, week, _ = datetime.fromtimestamp(now, UTC).isocalendar()
-        return {Period.SEASON: season, Period.WEEK: year * 100 + week, Period.ALL: 0}[self]
+Row = Entry
 
 
 _SCORE = {
@@ -55,30 +39,19 @@ class Totals(NamedTuple):
         games, wins = self.games + 1, self.wins + score.won
         streak = self.streak + 1 if score.won else 0
         return Totals(
-            *(games, wins, proven_rate(wins, games), streak, max(self.best_streak, streak)),
-            *(self.wars_won + score.wars_won, max(self.biggest_pot, score.biggest_pot)),
+            games=games,
+            wins=wins,
+            rate=proven_rate(wins, games),
+            streak=streak,
+            best_streak=max(self.best_streak, streak),
+            wars_won=self.wars_won + score.wars_won,
+            biggest_pot=max(self.biggest_pot, score.biggest_pot),
         )
 
 
+_KEY = ("server", "span", "member")
+_SAVE = insert("standings", _KEY + Totals._fields, replacing=_KEY)
 _TOTALS = f"SELECT span, {', '.join(Totals._fields)} FROM standings WHERE server = ? AND member = ?"
-
-
-class Row(NamedTuple):
-    rank: int
-    member: int
-    name: str
-    score: float
-    wins: int
-    games: int
-
-
-class Standings(NamedTuple):
-    """One page of a board."""
-
-    page: int
-    pages: int
-    rows: list[Row]
-    own: Row | None
 
 
 def proven_rate(wins: int, games: int) -> float:
@@ -89,13 +62,10 @@ def proven_rate(wins: int, games: int) -> float:
 
 
 async def add(sql: Sql, server: int, spans: Sequence[int], score: Score) -> None:
-    rows = await sql.run(
-        f"{_TOTALS} AND span IN ({', '.join('?' * len(spans))})",
-        *(server, score.member, *spans),
-    )
+    rows = await sql.run(f"{_TOTALS} AND span IN ({marks(spans)})", server, score.member, *spans)
     totals = {span: Totals(*rest) for span, *rest in rows}
     await sql.each(
-        "REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        _SAVE,
         [(server, span, score.member, *totals.get(span, Totals()).after(score)) for span in spans],
     )
 
@@ -123,31 +93,34 @@ class Ranking:
         own = await self.row_of(caller) if caller else None
         return Standings(number, pages, await self._rows(number * PAGE_SIZE), own)
 
-    async def row_of(self, member: Member) -> Row | None:
+    async def row_of(self, member: Member) -> Entry | None:
         found = await self._sql.run(
             f"SELECT {self._score}, wins, games FROM {self._entries} AND member = ?",
-            *(*self._keys, member.id),
+            *self._keys,
+            member.id,
         )
         if not found:
             return None
-        return Row(await self._rank(found[0][0]), member.id, member.name, *found[0])
+        return Entry(await self._rank(found[0][0]), member.id, member.name, *found[0])
 
-    async def _rows(self, skip: int) -> list[Row]:
+    async def _rows(self, skip: int) -> list[Entry]:
         # The inner query skips along the board's index alone, which keeps deep pages quick.
         found = await self._sql.run(
             f"""
             SELECT member, name, score, wins, games FROM (
                 SELECT server, span, member, {self._score} AS score FROM {self._entries}
                 ORDER BY score DESC, member LIMIT ? OFFSET ?
-            ) CROSS JOIN standings USING (server, span, member) JOIN members ON id = member
+            ) AS page JOIN standings USING (server, span, member) JOIN members ON id = member
             ORDER BY score DESC, member
             """,
-            *(*self._keys, PAGE_SIZE, skip),
+            *self._keys,
+            PAGE_SIZE,
+            skip,
         )
         # Only the first row can share its rank with rows on an earlier page.
         ranks = {found[0][2]: await self._rank(found[0][2])} if found and skip else {}
         return [
-            Row(ranks.setdefault(row[2], position), *row)
+            Entry(ranks.setdefault(row[2], position), *row)
             for position, row in enumerate(found, start=skip + 1)
         ]
 

@@ -2,9 +2,10 @@
 
 import asyncio
 import sqlite3
+import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,17 +13,21 @@ import aiosqlite
 import filelock
 import orjson
 
+from bot.model.change import Change
+from bot.model.change import NotSaved as NotSaved
 from bot.store.files import UnusableDatabase, check_writable, explained, migrate, read_only
 
 T = TypeVar("T")
 
 BUSY_SECONDS = 1
+_RIDE_SECONDS = 5  # riders cost a commit more trips to the thread, so few commits take them
 _WRITER = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
     PRAGMA foreign_keys = ON;
     PRAGMA secure_delete = ON;
     PRAGMA temp_store = MEMORY;
+    PRAGMA journal_size_limit = 8000000;
 """
 _PASSING_TROUBLE = {
     sqlite3.SQLITE_BUSY,
@@ -34,13 +39,22 @@ _PASSING_TROUBLE = {
 }
 
 
-class NotSaved(Exception):
-    """The database is locked, full or failing. Nothing changed, and trying again may work."""
-
-
 def to_json(value: object) -> str:
     """Named tuples become arrays."""
     return orjson.dumps(value, default=tuple).decode()
+
+
+def marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
+
+
+def insert(table: str, columns: Sequence[str], *, replacing: Sequence[str] = ()) -> str:
+    """`replacing` names the key by which a new row takes the place of an old one."""
+    query = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})"
+    if not replacing:
+        return query
+    rest = ", ".join(f"{name} = excluded.{name}" for name in columns if name not in replacing)
+    return f"{query} ON CONFLICT ({', '.join(replacing)}) DO UPDATE SET {rest}"
 
 
 class Sql:
@@ -48,6 +62,10 @@ class Sql:
 
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self.connection = connection
+        self.changes: list[Change] = []
+        """What the open transaction announces if it commits."""
+        self.afterwards: list[Callable[[], None]] = []
+        """What else it does then."""
 
     async def run(self, query: str, *values: object) -> list[Any]:
         return list(await _checked(self.connection.execute_fetchall(query, values)))
@@ -62,6 +80,15 @@ class Sql:
 
     async def each(self, query: str, rows: Iterable[Sequence[object]]) -> None:
         await _checked(self.connection.executemany(query, rows))
+
+    async def add(
+        self, table: str, row: dict[str, object], *, replacing: Sequence[str] = ()
+    ) -> None:
+        await self.run(insert(table, list(row), replacing=replacing), *row.values())
+
+    async def add_numbered(self, table: str, row: dict[str, object]) -> int:
+        """Add a row under the next free ID, and return that."""
+        return int(await self.value(f"{insert(table, list(row))} RETURNING id", *row.values()))
 
 
 async def _checked(call: Awaitable[T]) -> T:
@@ -82,15 +109,47 @@ class Database:
         self._failures = 0
         self._batch: defaultdict[str, list[Sequence[object]]] = defaultdict(list)
         self._commit: asyncio.Task[None] | None = None
+        self._riders: list[tuple[str, Sequence[object]]] = []
+        self._last_ride = time.monotonic()
+        self.listener: Callable[[Change], None] = lambda change: None
+        """Hears of each change to a lobby, table or notice, once it is committed."""
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
-        async with self._turn_to_write(), self._committing():
-            yield self._writer
+        async with self._turn_to_write():
+            self._writer.changes, self._writer.afterwards = [], []
+            async with self._committing():
+                yield self._writer
+            for change in self._writer.changes:
+                self.listener(change)
+            for step in self._writer.afterwards:
+                step()
 
-    async def write(self, query: str, *values: object) -> None:
+    async def write(self, query: str, *values: object, change: Change | None = None) -> None:
         """Commit one statement. Those that arrive together share a commit, and its fate."""
         self._batch[query].append(values)
+        if abs(time.monotonic() - self._last_ride) > _RIDE_SECONDS:
+            self._board_riders()
+        await self._next_commit()
+        if change:
+            self.listener(change)
+
+    def write_later(self, query: str, *values: object) -> None:
+        """Have a statement ride with some later commit. It is lost if that one fails."""
+        self._riders.append((query, values))
+
+    async def flush(self) -> None:
+        """Commit the riders now."""
+        if self._riders:
+            self._board_riders()
+            await self._next_commit()
+
+    def _board_riders(self) -> None:
+        for query, values in self._riders:
+            self._batch[query].append(values)
+        self._riders, self._last_ride = [], time.monotonic()
+
+    async def _next_commit(self) -> None:
         if self._commit is None:
             self._commit = asyncio.create_task(self._write_batch())
         await asyncio.shield(self._commit)
@@ -167,7 +226,10 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
             writer = await connect(path.as_uri())
             await writer.connection.executescript(_WRITER)
             live, records = await connect(read_only(path)), await connect(read_only(path))
-        yield Database(writer, live, records)
+        db = Database(writer, live, records)
+        yield db
+        with suppress(NotSaved):
+            await db.flush()
 
 
 def _claim(path: Path) -> filelock.BaseFileLock:

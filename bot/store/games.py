@@ -1,52 +1,41 @@
 """Finished games: all that it takes to list one, or to play it again."""
 
-from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
-from bot.engine.choices import Choice
 from bot.engine.position import read_log
 from bot.engine.rules import Length
-from bot.engine.variants import Variant
+from bot.model.member import Member
+from bot.model.records import PastGame, Unranked
 from bot.store import members
 from bot.store.database import Sql, to_json
-from bot.store.members import Member
 from bot.store.servers import read_variant, variant_row
 
 _COLUMNS = "ended_at, variant, duel, crowd, length, seed, log, players, places, battles, unranked"
 _SELECT = f"SELECT id, {_COLUMNS} FROM games"
 
 
-class Unranked(StrEnum):
-    BOT = "bot"
-    NEVER_PRESSED = "never-pressed"
-    DAILY_LIMIT = "daily-limit"
-
-
-class PastGame(NamedTuple):
-    id: int
-    ended_at: float
-    variant: Variant
-    length: Length
-    seed: bytes
-    log: list[Choice]
-    players: list[Member]
-    places: tuple[int, ...]
-    battles: int
-    unranked: Unranked | None
-
-
 async def add(sql: Sql, game: PastGame, *, table_id: int, server: int, season: int) -> int:
     """Store a game under the next free number, and return that."""
-    number: int = await sql.value(
-        f"INSERT INTO games (table_id, server, season, {_COLUMNS})"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        *(table_id, server, season, game.ended_at, *variant_row(game.variant), game.length),
-        *(game.seed, to_json(game.log), to_json([player.id for player in game.players])),
-        *(to_json(game.places), game.battles, game.unranked),
-    )
-    return number
+    variant, duel, crowd = variant_row(game.variant)
+    row = {
+        "table_id": table_id,
+        "server": server,
+        "season": season,
+        "ended_at": game.ended_at,
+        "variant": variant,
+        "duel": duel,
+        "crowd": crowd,
+        "length": game.length,
+        "seed": game.seed,
+        "log": to_json(game.log),
+        "players": to_json([player.id for player in game.players]),
+        "places": to_json(game.places),
+        "battles": game.battles,
+        "unranked": game.unranked,
+    }
+    return await sql.add_numbered("games", row)
 
 
 async def load(sql: Sql, server: int, number: int) -> PastGame | None:

@@ -1,111 +1,62 @@
-"""Lobbies, which are stored only while they are open."""
+"""Open lobbies, and closed ones until they have been shown as closed."""
 
 from contextlib import suppress
-from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any
 
-import orjson
+from bot.model.lobby import Guest, Lobby, Stage
+from bot.model.lobby import Kind as Kind
+from bot.model.member import Member
+from bot.store import codec
+from bot.store.codec import HANDLE, VARIANT, Layout, Unreadable
+from bot.store.database import Sql, insert
+from bot.store.members import MEMBER, fill_in
 
-from bot.engine.rules import Length
-from bot.engine.variants import Variant
-from bot.store import members
-from bot.store.copies import Copy
-from bot.store.database import Sql, to_json
-from bot.store.members import Member
-from bot.store.servers import read_variant, variant_row
-
-_PLAIN = ("terms", "version", "draft", "rematch_of")
-_SELECT = "SELECT id, server, channel, due_at, state FROM lobbies"
-
-
-class Kind(StrEnum):
-    DUEL = "duel"
-    PARTY = "party"  # two or three were invited
-    OPEN = "open"
-
-
-class Stage(StrEnum):
-    WAITING = "waiting"
-    STARTED = "started"
-    CANCELLED = "cancelled"
-    DECLINED = "declined"
-    DESERTED = "deserted"
-    EXPIRED = "expired"
-    REPLACED = "replaced"
-
-
-@dataclass(slots=True)
-class Guest:
-    member: Member
-    accepted: bool = False
-
-
-@dataclass(slots=True)
-class Lobby:
-    id: int
-    server: int
-    channel: int
-    expires_at: float
-    kind: Kind
-    variant: Variant
-    length: Length
-    guests: list[Guest]
-    """The host first."""
-    terms: int = 0
-    """Counts changes of rules or length, so that nobody accepts what they have not seen."""
-    version: int = 0
-    draft: bool = False
-    """Held back until its host leaves another table."""
-    rematch_of: int | None = None
-    copy: Copy | None = None
-    stage: Stage = Stage.WAITING
-    left: Member | None = None
-    """Whose going closed the lobby."""
-
-    @property
-    def host(self) -> Member:
-        return self.guests[0].member
-
-    @property
-    def players(self) -> list[Member]:
-        return [guest.member for guest in self.guests if guest.accepted]
-
-    def guest(self, user: int) -> Guest | None:
-        return next((guest for guest in self.guests if guest.member.user == user), None)
+_GUEST = Layout(Guest, member=MEMBER)
+_LOBBY = Layout(
+    Lobby,
+    without=["id", "server", "channel", "version"],
+    variant=VARIANT,
+    guests=codec.list_of(_GUEST),
+    copy=HANDLE,
+    left=MEMBER,
+)
+_SELECT = "SELECT id, server, channel, version, due_at, state FROM lobbies"
 
 
 async def save(sql: Sql, lobby: Lobby) -> None:
-    if lobby.stage is not Stage.WAITING:
-        await delete(sql, lobby.id)
-        return
-    state = {name: getattr(lobby, name) for name in (*_PLAIN, "kind", "length", "copy")} | {
-        "variant": variant_row(lobby.variant),
-        "guests": [(guest.member.id, guest.accepted) for guest in lobby.guests],
+    is_open = lobby.stage is Stage.WAITING
+    row = {
+        "id": lobby.id,
+        "server": lobby.server,
+        "channel": lobby.channel,
+        "version": lobby.version,
+        "state": codec.write(_LOBBY.pack(lobby)),
+        "due_at": lobby.expires_at if is_open else None,
     }
-    await sql.run(
-        "REPLACE INTO lobbies VALUES (?, ?, ?, ?, ?)",
-        *(lobby.id, lobby.server, lobby.channel, to_json(state), lobby.expires_at),
-    )
+    await sql.add("lobbies", row, replacing=["id"])
+    await sql.run("DELETE FROM guests WHERE lobby = ?", lobby.id)
+    if is_open:
+        guests = [(lobby.id, guest.member.id) for guest in lobby.guests]
+        await sql.each(insert("guests", ("lobby", "member")), guests)
 
 
 async def delete(sql: Sql, lobby_id: int) -> None:
     await sql.run("DELETE FROM lobbies WHERE id = ?", lobby_id)
 
 
-async def load(sql: Sql, lobby_id: int) -> Lobby | None:
+async def delete_if_open(sql: Sql, lobby_id: int) -> None:
+    await sql.run("DELETE FROM lobbies WHERE id = ? AND due_at IS NOT NULL", lobby_id)
+
+
+async def load(sql: Sql, lobby_id: int, *, even_closed: bool = False) -> Lobby | None:
     found = await _read(sql, await sql.run(f"{_SELECT} WHERE id = ?", lobby_id))
-    return found[0] if found else None
+    return next((each for each in found if even_closed or each.stage is Stage.WAITING), None)
 
 
 async def with_guest(sql: Sql, server: int, member: Member) -> list[Lobby]:
-    rows = await sql.run(
-        f"{_SELECT} WHERE server = ? AND json_valid(state)"
-        " AND EXISTS (SELECT 1 FROM json_each(state, '$.guests')"
-        " WHERE json_extract(value, '$[0]') = ?)",
-        *(server, member.id),
-    )
-    return await _read(sql, rows)
+    theirs = "SELECT lobby FROM guests WHERE member = ?"
+    query = f"{_SELECT} WHERE id IN ({theirs}) AND server = ? ORDER BY id"
+    return await _read(sql, await sql.run(query, member.id, server))
 
 
 async def delete_in_channel(sql: Sql, server: int, channel: int) -> None:
@@ -115,21 +66,21 @@ async def delete_in_channel(sql: Sql, server: int, channel: int) -> None:
 async def _read(sql: Sql, rows: list[Any]) -> list[Lobby]:
     """A lobby that cannot be read counts as gone: it holds nothing that is hard to redo."""
     lobbies = []
-    for *columns, text in rows:
-        with suppress(LookupError, TypeError, ValueError):
-            lobbies.append(await _lobby(sql, columns, orjson.loads(text)))
+    for row in rows:
+        with suppress(Unreadable):
+            lobbies.append(await _lobby(sql, row))
     return lobbies
 
 
-async def _lobby(sql: Sql, columns: list[Any], state: dict[str, Any]) -> Lobby:
-    lobby_id, server, channel, expires_at = columns
-    known = await members.by_id(sql, [member for member, _ in state["guests"]])
-    return Lobby(
-        *(lobby_id, server, channel, expires_at),
-        kind=Kind(state["kind"]),
-        variant=read_variant(*state["variant"]),
-        length=Length(state["length"]),
-        guests=[Guest(known[member], accepted) for member, accepted in state["guests"]],
-        copy=state["copy"] and Copy(*state["copy"]),
-        **{name: state[name] for name in _PLAIN},
-    )
+async def _lobby(sql: Sql, row: Any) -> Lobby:
+    lobby_id, server, channel, version, due_at, text = row
+    state = codec.read(text) | ({} if due_at is None else {"expires_at": due_at})
+    lobby = _LOBBY.unpack(state, id=lobby_id, server=server, channel=channel, version=version)
+    if not lobby.guests:
+        raise Unreadable("it has no host")
+    members = await fill_in(sql, [guest.member for guest in lobby.guests])
+    for guest, member in zip(lobby.guests, members, strict=True):
+        guest.member = member
+    if lobby.left:
+        (lobby.left,) = await fill_in(sql, [lobby.left])
+    return lobby

@@ -2,81 +2,84 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
-from bot.store.database import Database, Sql, to_json
+from bot.model.member import Member, Person
+from bot.store.codec import Part, Unreadable, checked
+from bot.store.database import Database, Sql, marks
 
-MEMBER_COLUMNS = "members.id, user, name, is_bot"
+MEMBER_COLUMNS = 'members.id, "user", name, is_bot'
+_ALL_COLUMNS = 'id, server, "user", name, is_bot'
+_IDS_A_QUERY = 500
+
+MEMBER = Part(lambda member: member.id, lambda key: Member(checked(key, int), 0, "", False))
+"""Stored state holds only a member's ID. `fill_in` looks up the rest."""
 
 
-class Person(NamedTuple):
-    """A member as Discord presents them."""
-
-    user: int
-    name: str
-    is_bot: bool = False
-
-
-class Member(NamedTuple):
-    id: int
-    user: int
-    name: str
-    is_bot: bool
-
-    @property
-    def forgotten(self) -> bool:
-        return self.user < 0
+def read_member(row: Any) -> Member:
+    key, user, name, is_bot = row
+    return Member(key, user, name, bool(is_bot))
 
 
 async def remember(sql: Sql, server: int, person: Person) -> Member:
     key = await sql.value(
-        "INSERT INTO members (server, user, name, is_bot) VALUES (?, ?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET name = excluded.name RETURNING id",
-        *(server, *person),
+        'INSERT INTO members (server, "user", name, is_bot) VALUES (?, ?, ?, ?)'
+        ' ON CONFLICT ("user", server) DO UPDATE SET name = excluded.name RETURNING id',
+        server,
+        *person,
     )
     return Member(key, *person)
 
 
 async def rename(db: Database, server: int, person: Person) -> None:
     await db.write(
-        "UPDATE members SET name = ? WHERE user = ? AND server = ?",
-        *(person.name, person.user, server),
+        'UPDATE members SET name = ? WHERE "user" = ? AND server = ?',
+        person.name,
+        person.user,
+        server,
     )
 
 
 async def find(sql: Sql, server: int, user: int) -> Member | None:
     rows = await sql.run(
-        f"SELECT {MEMBER_COLUMNS} FROM members WHERE user = ? AND server = ?", user, server
+        f'SELECT {MEMBER_COLUMNS} FROM members WHERE "user" = ? AND server = ?', user, server
     )
-    return Member(*rows[0]) if rows else None
+    return read_member(rows[0]) if rows else None
 
 
 async def by_id(sql: Sql, ids: Sequence[int]) -> dict[int, Member]:
-    rows = await sql.run(
-        f"SELECT {MEMBER_COLUMNS} FROM members WHERE id IN (SELECT value FROM json_each(?))",
-        to_json(ids),
-    )
-    return {row[0]: Member(*row) for row in rows}
+    wanted, rows = list(set(ids)), []
+    for start in range(0, len(wanted), _IDS_A_QUERY):
+        some = wanted[start : start + _IDS_A_QUERY]
+        rows += await sql.run(
+            f"SELECT {MEMBER_COLUMNS} FROM members WHERE id IN ({marks(some)})", *some
+        )
+    return {row[0]: read_member(row) for row in rows}
+
+
+async def fill_in(sql: Sql, blanks: Sequence[Member]) -> list[Member]:
+    known = await by_id(sql, [member.id for member in blanks])
+    if any(member.id not in known for member in blanks):
+        raise Unreadable("it names an unknown member")
+    return [known[member.id] for member in blanks]
 
 
 async def everywhere(sql: Sql, user: int) -> dict[int, Member]:
     """The user's record in each server."""
-    rows = await sql.run(f"SELECT server, {MEMBER_COLUMNS} FROM members WHERE user = ?", user)
-    return {server: Member(*member) for server, *member in rows}
+    rows = await sql.run(f'SELECT server, {MEMBER_COLUMNS} FROM members WHERE "user" = ?', user)
+    return {server: read_member(member) for server, *member in rows}
 
 
 async def forget(sql: Sql, user: int) -> None:
     """Put a random mark in place of the ID and name, a different one in each server."""
     for member in (await everywhere(sql, user)).values():
-        await sql.run(
-            "UPDATE members SET user = ?, name = ? WHERE id = ?",
-            *(-1 - secrets.randbits(62), f"Former member {secrets.token_hex(3)}", member.id),
-        )
+        mark, name = -1 - secrets.randbits(62), f"Former member {secrets.token_hex(3)}"
+        await sql.run('UPDATE members SET "user" = ?, name = ? WHERE id = ?', mark, name, member.id)
     # Page splits leave copies of rows that even secure_delete misses. Rewriting wipes each page.
     for step in (
-        "CREATE TEMP TABLE kept AS SELECT * FROM members",
+        f"CREATE TEMP TABLE kept AS SELECT {_ALL_COLUMNS} FROM members",
         "DELETE FROM members",
-        "INSERT INTO members SELECT * FROM kept",
+        f"INSERT INTO members ({_ALL_COLUMNS}) SELECT {_ALL_COLUMNS} FROM kept",
         "DROP TABLE kept",
     ):
         await sql.run(step)

@@ -1,119 +1,56 @@
-"""Live games. One that has ended stays here until its result has been shown."""
+"""Live games, and for a day those that have ended."""
 
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
-import orjson
+from bot.model.change import Change
+from bot.model.member import Member
+from bot.model.table import Closing as Closing
+from bot.model.table import Order as Order
+from bot.model.table import Recap, Result, Seat, Table
+from bot.store import codec
+from bot.store.codec import HANDLE, VARIANT, Layout, Part, Unreadable
+from bot.store.database import Database, Sql, insert
+from bot.store.members import MEMBER_COLUMNS, read_member
+from bot.store.positions import GAME
+from bot.store.servers import SETTINGS_COLUMNS, read_settings
 
-from bot.engine.battle import Battle
-from bot.engine.game import Game
-from bot.engine.position import from_position, read_battle, to_position
-from bot.engine.variants import Variant
-from bot.store.copies import Copy
-from bot.store.database import Database, Sql, to_json
-from bot.store.games import Unranked
-from bot.store.members import MEMBER_COLUMNS, Member
-from bot.store.servers import SETTINGS_COLUMNS, Settings, read_settings, read_variant, variant_row
-
-_PLAIN = ("started_at", "changed_at", "version", "waiting_since", "nudged", "frames", "presses")
-_UPDATE = "UPDATE tables SET state = ?, due_at = ? WHERE id = ?"
+_SEAT = Layout(Seat, without=["member"])
+_TABLE = Layout(
+    Table,
+    without=["id", "server", "channel", "settings", "version", "changed_at", "shelved"],
+    variant=VARIANT,
+    game=GAME,
+    # `_table` unpacks the seats, since their members are in rows of their own.
+    seats=Part(lambda seats: list(map(_SEAT.pack, seats)), lambda each: codec.checked(each, list)),
+    recap=Layout(Recap),
+    copy=HANDLE,
+    result=Layout(Result),
+)
+_UPDATE = "UPDATE tables SET state = ?, version = ?, changed_at = ?, due_at = ? WHERE id = ?"
 _LOAD = f"""
-    SELECT tables.server, channel, state, {SETTINGS_COLUMNS}, {MEMBER_COLUMNS}
+    SELECT tables.server, channel, version, changed_at, shelved, state,
+        {SETTINGS_COLUMNS}, {MEMBER_COLUMNS}
     FROM tables JOIN servers ON servers.id = tables.server
     JOIN seats ON table_id = tables.id JOIN members ON members.id = member
     WHERE tables.id = ? ORDER BY seat
 """
-
-
-class Unreadable(Exception):
-    """A table's stored state is damaged."""
-
-
-class Order(StrEnum):
-    """Who flips for a seat."""
-
-    HAND = "hand"
-    UNTIL_WAR = "until-war"
-    AUTO = "auto"
-    AWAY = "away"  # put on Auto by the idle timer
-
-
-class Closing(StrEnum):
-    """Why a table ended with no result."""
-
-    UNPLAYED = "unplayed"
-    RESTED = "rested"
-    MODERATOR = "moderator"
-    LEFT = "left"
-
-
-@dataclass(slots=True)
-class Seat:
-    member: Member
-    order: Order = Order.HAND
-    wars_seen: int = 0
-    """The game's wars when the order was given."""
-    pressed: bool = False
-    waiting: bool = False
-
-
-class Recap(NamedTuple):
-    """What happened in the latest frame of automatic play."""
-
-    first: int
-    last: int
-    taken: tuple[int, ...]
-    """Battles, by seat."""
-    wars: int
-    best_war: Battle | None
-
-
-class Result(NamedTuple):
-    game: int
-    unranked: Unranked | None
-    climb: tuple[int | None, int, int] | None
-    """The winner's rank on the season's board before and after, and their wins."""
-
-
-@dataclass(slots=True)
-class Table:
-    id: int
-    server: int
-    channel: int
-    settings: Settings
-    variant: Variant
-    game: Game
-    seats: list[Seat]
-    started_at: float
-    changed_at: float
-    version: int = 0
-    waiting_since: float | None = None
-    nudged: bool = False
-    frames: int = 0
-    """Frames of automatic play in a row."""
-    presses: list[int] = field(default_factory=list)
-    """The latest interactions, so that one delivered twice counts once."""
-    recap: Recap | None = None
-    copy: Copy | None = None
-    closing: Closing | None = None
-    result: Result | None = None
-
-    @property
-    def over(self) -> bool:
-        return self.closing is not None or self.game.outcome is not None
-
-    def seat_of(self, user: int) -> int | None:
-        return next((n for n, seat in enumerate(self.seats) if seat.member.user == user), None)
+_IS_LIVE = "EXISTS (SELECT 1 FROM seats WHERE table_id = tables.id AND taken_in IS NOT NULL)"
 
 
 async def create(sql: Sql, table: Table, due_at: float) -> None:
-    await sql.run(
-        "INSERT INTO tables VALUES (?, ?, ?, ?, ?)",
-        *(table.id, table.server, table.channel, _state(table), due_at),
-    )
+    row = {
+        "id": table.id,
+        "server": table.server,
+        "channel": table.channel,
+        "state": _state(table),
+        "version": table.version,
+        "changed_at": table.changed_at,
+        "due_at": due_at,
+    }
+    await sql.add("tables", row)
     await sql.each(
-        "INSERT INTO seats VALUES (?, ?, ?, ?)",
+        insert("seats", ("table_id", "seat", "member", "taken_in")),
         [
             (table.id, number, seat.member.id, None if seat.member.is_bot else table.channel)
             for number, seat in enumerate(table.seats)
@@ -121,17 +58,18 @@ async def create(sql: Sql, table: Table, due_at: float) -> None:
     )
 
 
-async def save_move(db: Database, table: Table, due_at: float) -> None:
+async def save_move(
+    db: Database, table: Table, due_at: float, change: Change | None = None
+) -> None:
     """Commit a change that frees no seat."""
-    await db.write(_UPDATE, _state(table), due_at, table.id)
+    await db.write(_UPDATE, *_update(table, due_at), change=change)
 
 
 async def save(sql: Sql, table: Table, due_at: float) -> None:
-    await sql.run(_UPDATE, _state(table), due_at, table.id)
-    freed = range(len(table.seats)) if table.over else table.game.out
+    await sql.run(_UPDATE, *_update(table, due_at))
     await sql.each(
         "UPDATE seats SET taken_in = NULL WHERE table_id = ? AND seat = ?",
-        [(table.id, seat) for seat in freed],
+        [(table.id, seat) for seat in _freed(table)],
     )
 
 
@@ -139,27 +77,49 @@ async def delete(db: Database, table_id: int) -> None:
     await db.write("DELETE FROM tables WHERE id = ?", table_id)
 
 
-async def set_aside(sql: Sql, table_id: int) -> None:
+async def delete_if_shown(db: Database, table_id: int, *, else_at: float) -> None:
+    await db.flush()
+    async with db.transaction() as sql:
+        await sql.run("DELETE FROM tables WHERE id = ? AND shown >= version", table_id)
+        await sql.run("UPDATE tables SET due_at = ? WHERE id = ?", else_at, table_id)
+
+
+async def shelve(sql: Sql, table_id: int) -> None:
     """Free an unreadable table's seats and stop its timer. The row stays, for whoever mends it."""
-    await sql.run("UPDATE tables SET due_at = NULL WHERE id = ?", table_id)
+    await sql.run("UPDATE tables SET due_at = NULL, shelved = 1 WHERE id = ?", table_id)
     await sql.run("UPDATE seats SET taken_in = NULL WHERE table_id = ?", table_id)
+
+
+set_aside = shelve
+
+
+async def is_shelved(sql: Sql, table_id: int) -> bool:
+    return bool(await sql.value("SELECT shelved FROM tables WHERE id = ?", table_id))
+
+
+async def unshelve(sql: Sql, table: Table) -> None:
+    """Seat again those who have not sat down elsewhere in the channel meanwhile."""
+    await sql.run("UPDATE tables SET shelved = 0 WHERE id = ?", table.id)
+    await sql.each(
+        "UPDATE seats SET taken_in = ?1 WHERE table_id = ?2 AND member = ?3"
+        " AND NOT EXISTS (SELECT 1 FROM seats WHERE member = ?3 AND taken_in = ?1)",
+        [(table.channel, table.id, s.member.id) for s in table.seats if not s.member.is_bot],
+    )
 
 
 async def load(sql: Sql, table_id: int) -> Table | None:
     rows = await sql.run(_LOAD, table_id)
-    try:
-        return _table(table_id, rows) if rows else None
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        # The error's own text could quote the seed or the cards.
-        raise Unreadable(f"table {table_id}: {type(error).__name__}") from None
+    return _table(table_id, rows) if rows else None
 
 
 async def seated_at(sql: Sql, server: int, channel: int, user: int) -> int | None:
     """The table where the user is still playing."""
     table_id: int | None = await sql.value(
         "SELECT table_id FROM seats JOIN members ON members.id = member"
-        " WHERE user = ? AND server = ? AND taken_in = ?",
-        *(user, server, channel),
+        ' WHERE "user" = ? AND server = ? AND taken_in = ?',
+        user,
+        server,
+        channel,
     )
     return table_id
 
@@ -168,16 +128,22 @@ async def latest_of(sql: Sql, server: int, channel: int, user: int) -> int | Non
     """The table where the user is playing, else the last one still here where they played."""
     table_id: int | None = await sql.value(
         "SELECT table_id FROM members JOIN seats ON members.id = member"
-        " CROSS JOIN tables ON tables.id = table_id"
-        " WHERE user = ? AND members.server = ? AND channel = ? AND due_at IS NOT NULL"
+        " JOIN tables ON tables.id = table_id"
+        ' WHERE "user" = ? AND members.server = ? AND channel = ? AND shelved = 0'
         " ORDER BY taken_in IS NULL, table_id DESC LIMIT 1",
-        *(user, server, channel),
+        user,
+        server,
+        channel,
     )
     return table_id
 
 
 async def of_member(sql: Sql, member: Member) -> list[int]:
-    return await sql.column("SELECT table_id FROM seats WHERE member = ?", member.id)
+    """The live tables where the member has, or had, a seat."""
+    theirs = "SELECT table_id FROM seats WHERE member = ?"
+    return await sql.column(
+        f"SELECT id FROM tables WHERE id IN ({theirs}) AND {_IS_LIVE}", member.id
+    )
 
 
 async def in_channel(sql: Sql, server: int, channel: int) -> list[int]:
@@ -186,37 +152,34 @@ async def in_channel(sql: Sql, server: int, channel: int) -> list[int]:
     )
 
 
+def _freed(table: Table) -> Iterable[int]:
+    return range(len(table.seats)) if table.over else table.game.out
+
+
+def _update(table: Table, due_at: float) -> tuple[object, ...]:
+    return _state(table), table.version, table.changed_at, due_at, table.id
+
+
 def _state(table: Table) -> str:
-    state = {name: getattr(table, name) for name in (*_PLAIN, "recap", "copy", "closing", "result")}
-    state["variant"] = variant_row(table.variant)
-    state["game"] = to_position(table.game)
-    state["seats"] = [(s.order, s.wars_seen, s.pressed, s.waiting) for s in table.seats]
-    return to_json(state)
+    return codec.write(_TABLE.pack(table))
 
 
 def _table(table_id: int, rows: list[Any]) -> Table:
-    server, channel, text = rows[0][:3]
-    state = orjson.loads(text)
-    return Table(
-        *(table_id, server, channel),
-        settings=read_settings(rows[0][3:-4]),
-        variant=read_variant(*state["variant"]),
-        game=from_position(state["game"]),
-        seats=[
-            Seat(Member(*row[-4:]), Order(order), *rest)
-            for row, (order, *rest) in zip(rows, state["seats"], strict=True)
-        ],
-        recap=state["recap"] and _recap(*state["recap"]),
-        copy=state["copy"] and Copy(*state["copy"]),
-        closing=state["closing"] and Closing(state["closing"]),
-        result=state["result"] and _result(*state["result"]),
-        **{name: state[name] for name in _PLAIN},
+    server, channel, version, changed_at, shelved, text, *settings = rows[0][:-4]
+    table = _TABLE.unpack(
+        codec.read(text),
+        id=table_id,
+        server=server,
+        channel=channel,
+        settings=read_settings(settings),
+        version=version,
+        changed_at=changed_at,
+        shelved=bool(shelved),
     )
-
-
-def _recap(first: int, last: int, taken: list[int], wars: int, best_war: Any) -> Recap:
-    return Recap(first, last, tuple(taken), wars, read_battle(best_war))
-
-
-def _result(game: int, unranked: Any, climb: Any) -> Result:
-    return Result(game, unranked and Unranked(unranked), climb and tuple(climb))
+    if not len(rows) == len(table.seats) == len(table.game.hands):
+        raise Unreadable("its seats and its hands do not match")
+    table.seats = [
+        _SEAT.unpack(seat, member=read_member(row[-4:]))
+        for seat, row in zip(table.seats, rows, strict=True)
+    ]
+    return table

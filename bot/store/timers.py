@@ -1,24 +1,7 @@
 """Everything that has a deadline."""
 
-from enum import StrEnum
-from typing import NamedTuple
-
+from bot.model.timer import Timed, Timer
 from bot.store.database import Database, Sql
-
-
-class Timed(StrEnum):
-    """Each value names an SQL table with a `due_at` column."""
-
-    TABLE = "tables"
-    LOBBY = "lobbies"
-    SERVER = "servers"
-
-
-class Timer(NamedTuple):
-    kind: Timed
-    id: int
-    due_at: float
-
 
 _SOONEST = " UNION ALL ".join(
     f"SELECT '{kind}', id, due_at FROM {kind} WHERE due_at IS NOT NULL" for kind in Timed
@@ -33,10 +16,32 @@ async def soonest(sql: Sql, count: int) -> list[Timer]:
 async def postpone(db: Database, timer: Timer, until: float) -> None:
     await db.write(
         f"UPDATE {timer.kind} SET due_at = ? WHERE id = ? AND due_at = ?",
-        *(until, timer.id, timer.due_at),
+        until,
+        timer.id,
+        timer.due_at,
     )
 
 
 async def wake_tables(sql: Sql, server: int) -> None:
     """Have each of the server's tables work out its deadline again."""
     await sql.run("UPDATE tables SET due_at = 0 WHERE server = ? AND due_at IS NOT NULL", server)
+
+
+async def rewind(sql: Sql, now: float, *, lobbies_expire_by: float) -> None:
+    """Bring forward the deadlines that were set before the machine's clock went back."""
+    await sql.run("UPDATE tables SET due_at = 0 WHERE changed_at > ? AND due_at IS NOT NULL", now)
+    await sql.run("UPDATE lobbies SET due_at = ?1 WHERE due_at > ?1", lobbies_expire_by)
+
+
+async def wake_shelved(sql: Sql) -> None:
+    await sql.run("UPDATE tables SET due_at = 0 WHERE shelved = 1")
+
+
+async def last_pulse(sql: Sql) -> tuple[float, float]:
+    """The last moment that the bot is known to have been up, and its downtime until then."""
+    ((seen_at, downtime),) = await sql.run("SELECT seen_at, downtime FROM pulse")
+    return max(seen_at, await sql.value("SELECT max(changed_at) FROM tables") or 0), downtime
+
+
+async def save_pulse(db: Database, seen_at: float, downtime: float) -> None:
+    await db.write("UPDATE pulse SET seen_at = ?, downtime = ?", seen_at, downtime)

@@ -1,9 +1,12 @@
 """Short messages beside the table: private lines and questions, and the nudge."""
 
+from collections.abc import Sequence
+
+from bot.model.lobby import Lobby
+from bot.model.member import Member
+from bot.model.table import Order
 from bot.play.dealer import Ticked
 from bot.play.view import TableView
-from bot.store.lobbies import Lobby
-from bot.store.tables import Order
 from bot.ui.controls import GRAVE, PRIMARY, Action, button
 from bot.ui.page import Page
 from bot.ui.table import decision_row, names_at, waiting_for
@@ -46,7 +49,7 @@ def _standing(table: TableView, seat: int) -> str:
 
 
 def _linked(text: str, table: TableView) -> str:
-    if table.copy is None:
+    if not (table.copy and table.copy.message):
         return text
     return f"{text} {link('Go to the table', table.server, table.channel, table.copy.message)}"
 
@@ -78,10 +81,14 @@ def ended_by_moderator(table: TableView) -> Page:
     return Page(_linked("That game is closed, with no result.", table))
 
 
+def calling(members: Sequence[Member], text: str, table: TableView) -> Page:
+    users = [member.user for member in members if not member.forgotten]
+    return Page(" ".join((*map(mention, users), _linked(text, table))), pings=users)
+
+
+def nudge_line(until: float) -> str:
+    return f"Your game of War is waiting for you. Auto takes over your seat {when(until)}."
+
+
 def nudge(ticked: Ticked) -> Page:
-    users = [member.user for member in ticked.nudge if not member.forgotten]
-    text = (
-        f"{' '.join(map(mention, users))} Your game of War is waiting for you."
-        f" Auto takes over your seat {when(ticked.idle_ends_at or 0)}."
-    )
-    return Page(_linked(text, ticked.table), pings=users)
+    return calling(ticked.nudge, nudge_line(ticked.idle_ends_at or 0), ticked.table)

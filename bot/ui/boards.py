@@ -1,7 +1,7 @@
 """Leaderboards, and the end of a season."""
 
+from bot.model.boards import GAMES_FOR_A_RATE, Board, Entry, Period, Standings
 from bot.play.house import SeasonEnd
-from bot.store.boards import GAMES_FOR_A_RATE, Board, Period, Row, Standings
 from bot.ui.controls import Action, Option, button, menu
 from bot.ui.page import GOLD, Page, panel
 from bot.ui.text import bold, counted, dotted, escaped, lines, listed, paragraphs
@@ -62,14 +62,14 @@ def _empty(board: Board) -> str:
     return f"Nobody is here yet. `/challenge` a friend and finish {needed} to get on this board."
 
 
-def _line(row: Row, board: Board, *, own: bool = False) -> str:
+def _line(row: Entry, board: Board, *, own: bool = False) -> str:
     name = f"{bold(row.name)}" if own else escaped(row.name)
     return f"**#{row.rank}** {_MEDALS.get(row.rank, '') if row.score else ''}" + dotted(
         name, _score(row, board)
     )
 
 
-def _score(row: Row, board: Board) -> str:
+def _score(row: Entry, board: Board) -> str:
     if board is Board.RATE:
         return f"{row.wins / row.games:.0%} ({row.wins:,} of {row.games:,})"
     if board is Board.STREAK:
@@ -77,7 +77,7 @@ def _score(row: Row, board: Board) -> str:
     return counted(int(row.score), {Board.WINS: "win", Board.WARS: "war", Board.POT: "card"}[board])
 
 
-def _title_holders(board: Board, rows: list[Row]) -> str | None:
+def _title_holders(board: Board, rows: list[Entry]) -> str | None:
     best = [row for row in rows if row.rank == 1 and row.score]
     if not best:
         return None

@@ -18,7 +18,10 @@ _BUTTON, _MENU = ComponentType.button.value, ComponentType.select.value
 
 
 class Action(StrEnum):
-    """Old messages carry these values and their arguments, so neither ever changes."""
+    """Old messages carry these values and their arguments, so neither ever changes.
+
+    An action can gain an argument at its end, if its handler gives that a default.
+    """
 
     ACCEPT = "accept"  # lobby, terms
     LEAVE = "leave"  # lobby

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from bot.engine.outcome import Ending, Outcome
 from bot.engine.rules import MAX_BATTLES, QUICK_BATTLES
 from bot.engine.view import GameView
+from bot.model.records import Unranked
+from bot.model.table import Closing, Result
 from bot.play.results import RANKED_A_DAY
 from bot.play.view import TableView
-from bot.store.games import Unranked
-from bot.store.tables import Closing, Result
 from bot.ui.text import counted, dotted, lines, listed
 
 UNRANKED = {
@@ -23,6 +23,7 @@ _CLOSINGS = {
     Closing.RESTED: "nobody played for a day",
     Closing.MODERATOR: "a moderator ended the game",
     Closing.LEFT: "its player left",
+    Closing.CHANNEL_GONE: "its channel was deleted",
 }
 _REASONS = {
     Ending.LAST_CARD: "{others} ran out of cards.",

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 from bot.engine.rules import MAX_SEATS, QUICK_BATTLES, TIMED_MINUTES, Length
+from bot.model.lobby import Guest, Kind, Lobby, Stage
+from bot.model.member import Member
 from bot.play.estimates import LONGEST
 from bot.play.lobby_rules import is_ready
 from bot.play.lobby_view import LobbyView, seats_in
 from bot.play.matchmaker import LOBBY_MINUTES
-from bot.store.lobbies import Guest, Kind, Lobby, Stage
-from bot.store.members import Member
 from bot.ui.controls import GOOD, MENU_SIZE, PRIMARY, Action, Option, Row, button, menu
 from bot.ui.endings import UNRANKED
 from bot.ui.options import LENGTHS, LOOP_WARNING, in_a_sentence

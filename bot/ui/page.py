@@ -18,6 +18,10 @@ class Upload(NamedTuple):
     data: Callable[[], bytes]
     alt: Callable[[], str]
 
+    @property
+    def is_picture(self) -> bool:
+        return self.name.endswith(".png")
+
 
 class Page(NamedTuple):
     content: str | None = None
@@ -29,7 +33,7 @@ class Page(NamedTuple):
 
     def without_uploads(self) -> "Page":
         """The text tells all that a picture does. Any other file is missed, so say so."""
-        missed = any(not upload.name.endswith(".png") for upload in self.uploads)
+        missed = not all(upload.is_picture for upload in self.uploads)
         note = "Discord would not take the file here. Try again in another server with this bot."
         embeds = [embed.copy().set_image(url=None) for embed in self.embeds]
         content = paragraphs(self.content, note if missed else None) or None

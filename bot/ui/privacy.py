@@ -4,7 +4,7 @@ from typing import Any
 
 import orjson
 
-from bot.play.house import DAYS_KEPT
+from bot.play.retention import DAYS_KEPT
 from bot.ui.controls import GRAVE, Action, button
 from bot.ui.page import Page, Upload, panel
 

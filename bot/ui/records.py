@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from bot.engine.choices import left_before_a_card
 from bot.engine.variants import PRESETS
+from bot.model.member import Member, Person
+from bot.model.records import PastGame, Tally
 from bot.play.records import History, Stats
-from bot.store.games import PastGame
-from bot.store.members import Member, Person
-from bot.store.results import Tally
 from bot.ui.controls import Action, Option, button, menu
 from bot.ui.page import Page, panel
 from bot.ui.text import bold, counted, dotted, escaped, lines, listed, ordinal, plain, when

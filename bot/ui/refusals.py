@@ -2,7 +2,7 @@
 
 from bot.engine.rules import MAX_SEATS
 from bot.play.house import MAX_HOUSE_RULES, MAX_IDLE, MAX_NAME
-from bot.play.limits import CHALLENGES_A_MINUTE, IDLE_REQUESTS, IDLE_SECONDS, OPEN_LOBBIES
+from bot.play.limits import CHALLENGES_A_MINUTE, OPEN_LOBBIES, STILL_REQUESTS, STILL_SECONDS
 from bot.play.refusals import Refusal, Why
 from bot.ui.page import Page
 from bot.ui.text import bold
@@ -16,7 +16,7 @@ WORDING = {
     Why.UNKNOWN_CONTROL: "I do not know that button or option. `/help` lists what I can do.",
     Why.NEEDS_PERMISSION: "You need the {name} permission for that. Ask someone who has it.",
     Why.TOO_FAST: (
-        f"That is over {IDLE_REQUESTS} presses in {IDLE_SECONDS} seconds that moved no game."
+        f"That is over {STILL_REQUESTS} presses in {STILL_SECONDS} seconds that moved no game."
         " Wait a few seconds, then try again."
     ),
     Why.STOPPING: "The bot is shutting down. Your games are saved: try again when it is back.",

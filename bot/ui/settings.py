@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.engine.variants import Variant
-from bot.store.servers import Feed, Settings
+from bot.model.settings import Feed, Settings
 from bot.ui.controls import GRAVE, Action, button
 from bot.ui.options import LENGTHS
 from bot.ui.page import Page, panel

@@ -3,16 +3,17 @@
 from bot.engine.battle import Battle
 from bot.engine.cards import rank_of
 from bot.engine.view import GameView
+from bot.model.settings import Feed
+from bot.model.table import Order, Recap
 from bot.play.view import TableView
-from bot.store.servers import Feed
-from bot.store.tables import Order, Recap
 from bot.ui import battles, endings
 from bot.ui.cards import card_label, rank_word
 from bot.ui.controls import GOOD, PRIMARY, Action, Option, Row, button, menu
+from bot.ui.names import names_of
 from bot.ui.options import LENGTHS
 from bot.ui.page import GOLD, GREEN, GREY, RED, Page, panel
 from bot.ui.staging import picture
-from bot.ui.text import bold, counted, dotted, lines, listed, mention, paragraphs, plain, when
+from bot.ui.text import counted, dotted, lines, listed, mention, paragraphs, plain, when
 
 _ORDERS = {Order.UNTIL_WAR: "on Until war", Order.AUTO: "on Auto", Order.AWAY: "away, on Auto"}
 _HOW_TO_PLAY = (
@@ -44,14 +45,16 @@ def table_page(table: TableView) -> Page:
 
 def opening_page(table: TableView, starter: int) -> Page:
     """The first table, which calls all the players but the one who started it."""
-    users = [seat.member.user for seat in table.seats if not seat.member.is_bot]
-    users = [user for user in users if user != starter]
+    people = [seat.member for seat in table.seats if not seat.member.is_bot]
+    users = [
+        each.user for each in people if each.user != starter and not (each.forgotten or table.over)
+    ]
     call = f"{' '.join(map(mention, users))} Your game is on: press **Flip** to play."
     return table_page(table)._replace(content=call if users else None, pings=users)
 
 
 def names_at(table: TableView) -> list[str]:
-    return [bold(seat.member.name) for seat in table.seats]
+    return names_of(seat.member for seat in table.seats)
 
 
 def on_show(table: TableView) -> Battle:

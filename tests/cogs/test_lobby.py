@@ -176,7 +176,7 @@ async def test_a_seated_member_may_resume_or_leave_and_play(room):
 
     await room.press(room.ana, "Leave and play", offer.response)
     assert "**Ben** wins the game! **Ana** surrendered" in text_of(room.now(resumed))
-    assert room.pinged()[-1] == room.cy.id
+    assert set(room.pinged()[-2:]) == {room.ben.id, room.cy.id}
     await room.press(room.cy, "Accept")
     assert "Cy" in room.text
 

@@ -142,7 +142,7 @@ async def test_with_nobody_waiting_a_table_rests_and_closes_after_a_day(room, op
     await room.wait(15)
     assert "Closed with no result: nobody played for a day" in room.text
     assert len(room.posts) == posts
-    assert "no game" in private(await room.slash(room.ana, "flip"))
+    assert await room.table_id(room.ana) is None
 
 
 async def test_a_timed_game_shows_its_end_and_keeps_to_it(room):

@@ -76,7 +76,7 @@ async def test_deleting_leaves_no_id_or_name_in_the_files_and_other_records_whol
 
 
 async def rows_left(room):
-    tables = ("servers", "house_rules", "members", "games", "results", "standings", "seats")
+    tables = ("servers", "house_rules", "members", "games", "results", "standings")
     return {t: await room.club.db.live.value(f"SELECT count(*) FROM {t}") for t in tables}
 
 

@@ -16,10 +16,12 @@ async def reading(bot):
 
 
 async def everything(bot):
-    """All that is stored, once the bot has come to rest."""
+    """All that members have changed, once the bot has come to rest."""
     await bot.discord.quiet()
     async with reading(bot) as sql:
-        return [line async for line in sql.connection.iterdump()]
+        dump = [line async for line in sql.connection.iterdump() if "pulse" not in line]
+    # What follows a row's state includes whether it has been shown, which is written late.
+    return [line.partition("}'")[0] for line in dump]
 
 
 @asynccontextmanager
@@ -50,3 +52,7 @@ async def full(bot, room=None):
         yield
     finally:
         process.rlimit(psutil.RLIMIT_FSIZE, usual)
+
+
+def is_not_saved(request):
+    return request.ephemeral and "not saved, try again" in request.text

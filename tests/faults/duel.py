@@ -17,6 +17,13 @@ async def comes_true(condition):
     return False
 
 
+def check_conduct(bot):
+    discord, output = bot.discord, bot.output
+    assert discord.breaches == [], discord.breaches
+    assert not any(token in output for token in (discord.token, *discord.interactions))
+    assert "Traceback" not in output, output
+
+
 def number_on(message):
     """That of the lobby or table which a message shows."""
     _, (number, *_) = read_custom_id(message.controls[0]["custom_id"])
@@ -42,7 +49,8 @@ class Duel:
     async def _is_under_way(self):
         """Whether the start's last call and last write are behind the bot."""
         table = await self.stored()
-        return table and table.copy and not self.lobby.buttons
+        closed = self.lobby not in self.channel.messages or not self.lobby.buttons
+        return table and table.copy.message and closed
 
     @property
     def table(self):
@@ -69,7 +77,7 @@ class Duel:
 
     def failures(self):
         """How often the bot has given up on showing this channel's game."""
-        return self.bot.output.count(f"Could not show a game in channel {self.channel.id}")
+        return self.bot.output.count(f"Gave up showing table {self.id}")
 
     async def stored(self):
         async with reading(self.bot) as sql:
@@ -91,13 +99,14 @@ class Duel:
     async def is_cleared(self):
         return await self.stored() is None
 
+    async def is_shown_over(self):
+        return (await self.stored()).over and await self.is_current()
+
     async def shows_the_truth(self):
         return await comes_true(self.is_current)
 
     async def is_current(self):
-        if (table := await self.stored()) is None:
-            return self.table.title.startswith("Game over")
-        page, shown = table_page(table_view(table)), self.table
+        page, shown = table_page(table_view(await self.stored())), self.table
         told = {(embed.title, embed.description) for embed in page.embeds}
         drawn = {upload.alt() for upload in page.uploads}
         return told == {(embed["title"], embed["description"]) for embed in shown.embeds} and (

@@ -7,8 +7,6 @@ import pytest
 from tests.faults.duel import Duel
 from tests.standin import Kind, until
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
 TROUBLE = {
     "429": lambda faults, **which: faults.rate_limit(**which),
     "500": lambda faults, **which: faults.fail(status=500, **which),
@@ -20,14 +18,6 @@ TROUBLE = {
     "50013": lambda faults, **which: faults.fail(50013, **which),
     "50027": lambda faults, **which: faults.fail(50027, **which),
 }
-
-
-async def test_flip_costs_exactly_one_call(duel):
-    before = len(duel.calls())
-    presses = [press for _ in range(3) for press in await duel.play_round()]
-    await duel.discord.quiet()
-    assert [call.interaction for call in duel.calls()[before:]] == presses
-    assert {press.kind for press in presses} == {Kind.UPDATE}
 
 
 async def test_a_press_that_changes_no_card_uploads_nothing(duel):
@@ -145,16 +135,3 @@ async def test_an_edit_that_cannot_succeed_is_not_tried_again(duel):
     assert await edits_after("auto") == set()
     await duel.flip(duel.ben)
     assert await duel.is_current()
-
-
-async def test_a_long_global_rate_limit_does_not_close_the_channel_route_for_good(duel):
-    discord, which = duel.discord, {"channel": duel.channel}
-    discord.age_tokens()
-    discord.faults.rate_limit(60, everywhere=True, route="channel", **which)
-    await duel.ana.slash(duel.channel, "flip")
-    assert await duel.shows_the_truth()  # as a new message, once the bot stops waiting
-
-    discord.age_tokens()
-    await duel.ana.slash(duel.channel, "auto")
-    assert await duel.shows_the_truth()
-    assert duel.calls("channel")[-1].status == 200

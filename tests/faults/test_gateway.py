@@ -3,13 +3,9 @@
 import asyncio
 import time
 
-import pytest
-
 from bot.play.clock import MINUTE
 from tests.faults.duel import Duel
 from tests.standin import until
-
-pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 SHARDS = 2
 

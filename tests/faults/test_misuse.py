@@ -1,17 +1,13 @@
 """Members who mash buttons, open lobbies without end, or send what no button holds."""
 
-import pytest
-
 from bot.engine.choices import Act
 from bot.engine.game import Game
-from bot.play.limits import CHALLENGES_A_MINUTE, IDLE_REQUESTS, OPEN_LOBBIES, WARNINGS
+from bot.play.limits import CHALLENGES_A_MINUTE, OPEN_LOBBIES, STILL_REQUESTS, WARNINGS
 from bot.ui.controls import Action, custom_id
 from tests.deals import seed_where
 from tests.faults.database import downtime, everything
 from tests.faults.duel import Duel
 from tests.standin import Kind, until
-
-pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 MASHES = {
     "Flip": lambda duel: duel.flip(duel.ana),
@@ -38,8 +34,8 @@ async def test_mashing_is_refused_then_ignored_but_a_move_always_counts(bot, ser
     async def mash(duel, request):
         await duel.flip(duel.ana)
         duel.discord.calls.clear()
-        mashed = [request(duel) for _ in range(IDLE_REQUESTS + 3 * WARNINGS)]
-        await until(lambda: sum(each.answered for each in mashed) >= IDLE_REQUESTS + WARNINGS)
+        mashed = [request(duel) for _ in range(STILL_REQUESTS + 3 * WARNINGS)]
+        await until(lambda: sum(each.answered for each in mashed) >= STILL_REQUESTS + WARNINGS)
         await duel.flip(duel.ben)
         assert (await duel.flip(duel.ana)).kind is Kind.UPDATE
         assert await duel.shows_the_truth()
@@ -48,7 +44,7 @@ async def test_mashing_is_refused_then_ignored_but_a_move_always_counts(bot, ser
     for name, request in MASHES.items():
         duel = await Duel(bot, server.channel()).start()
         mashed = await mash(duel, request)
-        assert sum(each.answered for each in mashed) == IDLE_REQUESTS + WARNINGS, name
+        assert sum(each.answered for each in mashed) == STILL_REQUESTS + WARNINGS, name
         assert sum("Wait a few seconds" in each.text for each in mashed) == WARNINGS, name
         assert len(duel.calls()) < len(mashed), name
 
@@ -114,7 +110,7 @@ async def test_another_servers_game_looks_like_one_that_never_was(bot, discord, 
     ended = await Duel(bot, duel.channel).start()
     await ended.play_round()
     await ended.surrender(ended.ben)
-    await until(ended.is_cleared)
+    await until(ended.is_shown_over)
     game = int(ended.table.button("Replay")["custom_id"].rpartition(":")[2])
     asked = await Duel(bot, duel.channel).challenge()
     elsewhere = await Duel(bot, discord.server().channel()).start()

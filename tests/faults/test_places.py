@@ -1,33 +1,28 @@
 """Messages and channels that vanish, threads that close, and permissions that are missing."""
 
+import asyncio
+
 import pytest
 
+from bot.model.table import Order
 from bot.play.clock import MINUTE
-from bot.store import lobbies, servers
-from bot.store.tables import Order
-from tests.faults.database import downtime, reading
+from bot.store import lobbies
+from tests.faults.database import reading
 from tests.faults.duel import Duel
 from tests.standin import Kind, until
-
-pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 POSTING = ("view_channel", "send_messages", "embed_links", "attach_files")
 
 
-async def run_out_of_patience(duel, minutes):
-    """Ana's flip was so long ago, and Ben's idle time ends as the bot comes back."""
+async def run_out_of_patience(duel, clock, minutes):
+    """Ben's idle time ends when the tokens are old. The bot's clock shows so many minutes more."""
     await duel.flip(duel.ana)
-    async with downtime(duel.bot) as sql:
-        duel.discord.age_tokens(16 * MINUTE)
-        await servers.save_settings(sql, duel.channel.server.id, servers.Settings(idle=0))
-        async with duel.editing(sql) as table:
-            table.copy = table.copy._replace(token_at=table.copy.token_at - minutes * MINUTE)
-        duel.discord.calls.clear()
-
-    async def ben_is_away():
-        return (await duel.stored()).seats[1].order is Order.AWAY
-
-    await until(ben_is_away)
+    await asyncio.sleep(4 * MINUTE)
+    duel.discord.age_tokens(16 * MINUTE)
+    clock.skew = minutes * MINUTE
+    duel.discord.calls.clear()
+    await asyncio.sleep(MINUTE + 5)
+    assert (await duel.stored()).seats[1].order is Order.AWAY
 
 
 @pytest.mark.parametrize(
@@ -35,16 +30,18 @@ async def run_out_of_patience(duel, minutes):
     [(16, [("channel", 200)]), (0, [("original", 401), ("channel", 200)])],
     ids=["by the bot's clock", "by Discord's alone"],
 )
-async def test_after_16_minutes_a_timer_edits_through_the_channel(duel, minutes, calls):
-    await run_out_of_patience(duel, minutes)
+async def test_after_16_minutes_a_timer_edits_through_the_channel(duel, clock, minutes, calls):
+    await run_out_of_patience(duel, clock, minutes)
     assert await duel.shows_the_truth()
-    assert [(call.route, call.status) for call in duel.calls()] == calls
+    assert [(call.route, call.status) for call in duel.calls() if call.method == "PATCH"] == calls
 
 
-async def test_after_16_minutes_with_no_permission_the_next_press_shows_the_truth(bot, channel):
+async def test_after_16_minutes_with_no_permission_the_next_press_shows_the_truth(
+    bot, clock, channel
+):
     channel.deny(*POSTING)
     duel = await Duel(bot, channel).start()
-    await run_out_of_patience(duel, 16)
+    await run_out_of_patience(duel, clock, 16)
     await until(lambda: f"channel {channel.id}: no live token, and no View Channel" in bot.output)
     assert duel.calls() == []
     assert "away, on Auto" in (await duel.flip(duel.ana)).text
@@ -56,7 +53,7 @@ async def test_with_no_permission_a_whole_game_is_played_through_replies(bot, ch
     duel = await Duel(bot, channel).start(length="quick")
     await duel.play_round()
     await duel.go_on_auto()
-    await until(duel.is_cleared)
+    await until(duel.is_shown_over)
     assert "Rematch" in duel.table.buttons
     assert duel.calls("channel") == []
 

@@ -13,16 +13,17 @@ from tests.faults.database import downtime, locked, reading
 from tests.faults.duel import Duel, comes_true
 from tests.standin import until
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
 
 async def comes_to_show(channel, *titles):
-    return await comes_true(lambda: sorted(each.title for each in channel.messages) == [*titles])
+    return await comes_true(
+        lambda: sorted(each.title for each in channel.messages if each.embeds) == [*titles]
+    )
 
 
 async def games_in(bot, channel):
     async with reading(bot) as sql:
-        return await sql.value("SELECT count(*) FROM tables WHERE channel = ?", channel.id)
+        query = "SELECT count(DISTINCT table_id) FROM seats WHERE taken_in = ?"
+        return await sql.value(query, channel.id)
 
 
 async def test_a_button_and_a_command_together_flip_one_card(duel):
@@ -75,7 +76,7 @@ async def test_both_players_pressing_rematch_at_once_gives_one_game(bot, duel):
     await duel.play_round()
     await duel.surrender(duel.ana)
     result = await until(lambda: "Rematch" in duel.table.buttons and duel.table)
-    await until(duel.is_cleared)
+    await until(duel.is_shown_over)
     await asyncio.gather(*(member.press(result, "Rematch") for member in duel.players))
     assert await games_in(bot, duel.channel) == 1
     assert await comes_to_show(duel.channel, "Battle 1", *["Challenge started"] * 2, result.title)
@@ -110,7 +111,7 @@ async def test_the_last_flip_a_surrender_and_a_deadline_record_one_result(bot, s
 
     assert all(press.answered for press in await asyncio.gather(*early, *late))
     for duel in duels:
-        await until(duel.is_cleared)
+        await until(duel.is_shown_over)
         assert await duel.results() == [1, 1]
         assert duel.table.title.startswith("Game over")
 

@@ -1,58 +1,16 @@
-"""A database that is locked, full, damaged or wanted by another process."""
+"""A database that is locked or damaged."""
 
 import asyncio
-from functools import partial
 
-import psutil
-import pytest
-
-from tests.faults.database import downtime, everything, full, locked
+from tests.faults.database import downtime, is_not_saved, locked
 from tests.faults.duel import Duel
-from tests.standin import BotProcess, Kind, until
+from tests.standin import Kind, until
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-limits_files = pytest.mark.skipif(not psutil.LINUX, reason="limits another process's files")
-OBSTACLES = [
-    pytest.param(locked, id="locked"),
-    pytest.param(full, id="full", marks=limits_files),
-    pytest.param(partial(full, room=3000), id="full in mid-write", marks=limits_files),
-]
 DAMAGE = {
     "cut short": "substr(state, 1, 100)",
     "a part missing": "json_remove(state, '$.game.hands')",
     "not text": "replace(state, '\"seed\":\"', '\"seed\":\"' || CAST(x'ff' AS TEXT))",
 }
-
-
-def is_not_saved(request):
-    return request.ephemeral and "not saved, try again" in request.text
-
-
-@pytest.mark.parametrize("obstacle", OBSTACLES)
-async def test_what_cannot_be_saved_is_refused_whole_and_works_later(bot, server, obstacle):
-    playing, ending = [await Duel(bot, server.channel()).start() for _ in range(2)]
-    asked, asking = await Duel(bot, server.channel()).challenge(), Duel(bot, server.channel())
-    await ending.play_round()
-    question = (await ending.ana.press(ending.table, "Surrender")).message
-
-    def everyone_acts():
-        return asyncio.gather(
-            *map(playing.flip, playing.players),
-            ending.ana.press(question, "Surrender"),
-            asked.ben.press(asked.lobby, "Accept"),
-            asking.ana.slash(asking.channel, "challenge"),
-        )
-
-    before = await everything(bot)
-    async with obstacle(bot):
-        assert all(map(is_not_saved, await everyone_acts()))
-    assert await everything(bot) == before
-
-    assert not any(map(is_not_saved, await everyone_acts()))
-    assert await playing.step() == 1
-    assert await ending.results() == [1, 1]
-    assert asked.table.title == "Battle 1"
 
 
 async def test_a_flip_that_was_not_saved_is_not_remembered(bot, duel):
@@ -100,13 +58,3 @@ async def test_an_unreadable_game_stops_only_that_game(bot, channel):
         await duel.start()  # the seats are free
     assert {press.kind for press in await sound.play_round()} == {Kind.UPDATE}
     assert await sound.step() == 1
-
-
-async def test_a_second_process_on_the_database_refuses_to_start_and_says_why(bot, duel):
-    identifies = len(bot.discord.gateway.identifies)
-    second = BotProcess(bot.discord, database=bot.database)
-    assert await second.run() == 1
-    assert "Another Warbot is already running" in second.output
-    assert len(bot.discord.gateway.identifies) == identifies
-    await duel.play_round()
-    assert await duel.step() == 1

@@ -5,6 +5,7 @@ Run it once for each new format, and never change a sample that has been release
 
 import asyncio
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -32,10 +33,15 @@ def ids_of(message):
     return {each["label"]: each["custom_id"] for each in controls_of(message) if "label" in each}
 
 
-def ending_of(message):
-    """Who won, and after how many battles and wars."""
-    lines = text_of(message).splitlines()
-    return [line for line in lines if "🏆" in line or "biggest pot" in line]
+async def ending_of(room):
+    table = await room.stored()
+    winner = table.seats[table.game.outcome.winner].member.name
+    return {"winner": winner, "battles": table.game.battles, "wars": table.game.wars}
+
+
+def wins_on(board):
+    found = re.findall(r"(\w+)\W* · ([1-9]\d*) win", board)
+    return {name: int(wins) for name, wins in found}
 
 
 async def finish(room, players, auto):
@@ -59,7 +65,7 @@ async def play(room, path, target):
     for name, there in rooms.items():
         players = room.members[: SEATS[name]]
         await finish(there, players, ids_of(await there.start(*players, rules=name))["Auto"])
-        kept["finished"][name] = {"buttons": ids_of(there.table), "ending": ending_of(there.table)}
+        kept["finished"][name] = {"buttons": ids_of(there.table), "ending": await ending_of(there)}
     for name, there in rooms.items():
         players = room.members[: SEATS[name]]
         await there.start(*players, rules=name)
@@ -67,12 +73,14 @@ async def play(room, path, target):
         kept["live"][name] = {"buttons": ids_of(there.table), "title": there.title}
     await room.challenge(room.ana, room.ben)
     kept["lobby"] = ids_of(room.lobby)
-    kept["leaderboard"] = text_of((await room.slash(room.ana, "leaderboard")).response)
+    kept["leaderboard"] = wins_on(text_of((await room.slash(room.ana, "leaderboard")).response))
+    await room.club.db.flush()
+    target.with_suffix(".db").unlink(missing_ok=True)
     back_up(path, target.with_suffix(".db"))
 
     for name, there in rooms.items():
         await finish(there, room.members[: SEATS[name]], kept["live"][name]["buttons"]["Auto"])
-        kept["live"][name]["ending"] = ending_of(there.table)
+        kept["live"][name]["ending"] = await ending_of(there)
     text = json.dumps(kept, indent=2, ensure_ascii=False)
     target.with_suffix(".json").write_text(f"{text}\n", encoding="utf-8")
 

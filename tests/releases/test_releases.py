@@ -1,15 +1,16 @@
 """What each release stored must open, replay and play on, through its old buttons."""
 
 import json
+import re
 import shutil
 
 import pytest
 
 from bot.engine.variants import PRESETS
 from bot.play.replays import play_again
-from bot.store import games
+from bot.store import games, servers
 from bot.store.files import MIGRATIONS
-from tests.releases.keep import HERE, SEATS, channels, ending_of, finish
+from tests.releases.keep import HERE, SEATS, channels, ending_of, finish, wins_on
 from tests.room import private, text_of
 
 
@@ -25,7 +26,17 @@ def db_path(sample, tmp_path):
 
 @pytest.fixture
 def kept(sample):
-    return json.loads(sample.with_suffix(".json").read_text(encoding="utf-8"))
+    kept = json.loads(sample.with_suffix(".json").read_text(encoding="utf-8"))
+    return in_figures(kept) if sample.name == "format-1" else kept
+
+
+def in_figures(kept):
+    """Format 1's sample keeps the words that were shown."""
+    for game in kept["live"].values():
+        verdict, totals = game["ending"]
+        battles, wars, _ = map(int, re.findall(r"\d+", totals))
+        game["ending"] = {"winner": verdict.split("**")[1], "battles": battles, "wars": wars}
+    return kept | {"leaderboard": wins_on(kept["leaderboard"])}
 
 
 async def test_finished_games_replay_to_their_stored_results(room, kept):
@@ -38,7 +49,8 @@ async def test_finished_games_replay_to_their_stored_results(room, kept):
     for name, there in rooms.items():
         buttons = kept["finished"][name]["buttons"]
         assert PRESETS[name].title in private(await there.forge(room.ana, buttons["Replay"]))
-    assert text_of((await room.slash(room.ana, "leaderboard")).response) == kept["leaderboard"]
+    board = text_of((await room.slash(room.ana, "leaderboard")).response)
+    assert wins_on(board) == kept["leaderboard"] != {}
 
 
 async def test_live_games_go_on_to_the_same_end(room, kept):
@@ -47,10 +59,15 @@ async def test_live_games_go_on_to_the_same_end(room, kept):
         await there.slash(room.ana, "table")
         assert there.title == live["title"]
         await finish(there, room.members[: SEATS[name]], live["buttons"]["Auto"])
-        assert ending_of(there.table) == live["ending"] != []
+        assert await ending_of(there) == live["ending"]
 
 
 async def test_a_lobby_still_starts_with_its_house_rules(room, kept):
     await room.forge(room.ben, kept["lobby"]["Accept"])
-    assert room.text.count("27 cards") == 2
-    assert "after 9 minutes" in private(await room.slash(room.ana, "settings"))
+    assert [len(hand) for hand in (await room.game()).hands] == [27, 27]
+    assert (await servers.settings_of(room.club.db.live, room.server.id)).idle == 9
+
+
+async def test_a_member_is_still_found_in_their_lobby(room, kept):
+    await room.challenge(room.ben, room.ana)  # crossed with hers, so it accepts
+    assert await room.table_id(room.ana) is not None

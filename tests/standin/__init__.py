@@ -9,22 +9,26 @@ async with Discord() as discord, BotProcess(discord):
     assert discord.breaches == []
 """
 
+from .embedded import EmbeddedBot
 from .interactions import Interaction, Kind
 from .members import Member
 from .messages import Message
 from .places import Channel, Server
 from .process import BotProcess
 from .service import Discord
+from .time_machine import TimeMachine
 from .waiting import until
 
 __all__ = [
     "BotProcess",
     "Channel",
     "Discord",
+    "EmbeddedBot",
     "Interaction",
     "Kind",
     "Member",
     "Message",
     "Server",
+    "TimeMachine",
     "until",
 ]

@@ -1,7 +1,8 @@
 """Trouble on request.
 
 Each kind takes `times` (1 by default; None for ever), `after` (strike once the call has taken
-effect), and any of `route`, `channel` and `public` to choose calls. See `routes.ROUTES` for names.
+effect), and any of `route`, `method`, `channel` and `public` to choose calls. See `routes.ROUTES`
+for names.
 """
 
 import asyncio
@@ -10,15 +11,18 @@ import socket
 import struct
 
 from .protocol import ApiError
+from .ratelimits import too_many
 from .routes import ROUTES
 
 
 class Fault:
-    def __init__(self, strike, *, times=1, after=False, route=None, channel=None, public=None):
+    def __init__(
+        self, strike, *, times=1, after=False, route=None, method=None, channel=None, public=None
+    ):
         if route not in {None, *(each.name for each in ROUTES)}:
             raise ValueError(f"no route is called {route!r}")
         self.strike, self.times, self.after = strike, times, after
-        self.wanted = {"route": route, "channel": channel, "public": public}
+        self.wanted = {"route": route, "method": method, "channel": channel, "public": public}
         self.hits = 0
         self.lifted = asyncio.Event()
 
@@ -58,9 +62,7 @@ class Faults:
 
     def rate_limit(self, retry_after=0.1, *, everywhere=False, **which):
         async def strike(fault, request):
-            error = ApiError(status=429)
-            error.body |= {"retry_after": retry_after, "global": everywhere}
-            raise error
+            raise too_many(retry_after, everywhere=everywhere)
 
         return self._add(strike, which)
 

@@ -5,10 +5,10 @@ import secrets
 import time
 from enum import IntEnum
 
-from .limits import UPLOAD_LIMIT
+from .limits import UPLOAD_LIMIT, check_choices
 from .protocol import ApiError, require, snowflake
 
-COMMAND, COMPONENT = 2, 3
+COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
 TOKEN_LIFE = 15 * 60
 
 
@@ -17,9 +17,14 @@ class Kind(IntEnum):
 
     MESSAGE = 4
     UPDATE = 7
+    SUGGESTIONS = 8
 
 
-ALLOWED = {COMMAND: {Kind.MESSAGE}, COMPONENT: {Kind.MESSAGE, Kind.UPDATE}}
+ALLOWED = {
+    COMMAND: {Kind.MESSAGE},
+    COMPONENT: {Kind.MESSAGE, Kind.UPDATE},
+    AUTOCOMPLETE: {Kind.SUGGESTIONS},
+}
 
 
 class Interaction:
@@ -79,6 +84,11 @@ class Interaction:
             raise ApiError(10062, breach="a late response" if late else None)
         require(body["type"] in ALLOWED[self.type], f"a response of type {body['type']} here")
         kind, data = Kind(body["type"]), body["data"]
+        if kind is Kind.SUGGESTIONS:
+            check_choices(data["choices"])
+            self.kind, self.choices = kind, data["choices"]
+            self._settle()
+            return {"interaction": {"id": str(self.id), "type": self.type}}
         if kind is Kind.MESSAGE:
             self.message = self.channel.post(data, files, self)
         else:

@@ -6,7 +6,7 @@ response, or don't, to act again before the bot has answered.
 
 from discord import Permissions
 
-from .interactions import COMMAND, COMPONENT, Interaction
+from .interactions import AUTOCOMPLETE, COMMAND, COMPONENT, Interaction
 from .limits import BUTTON
 from .protocol import snowflake
 
@@ -56,6 +56,17 @@ class Member:
         """Run a command, such as "houserules save". Options go unchecked, so bad ones can too."""
         return Interaction(self, channel, COMMAND, command_data(channel, command, options))
 
+    async def suggestions(self, channel, command, /, **typed):
+        """The names that are offered while the last of these options is being typed."""
+        data = options = command_data(channel, command, typed)
+        while "options" in options:
+            options = options["options"][-1]
+        options["focused"] = True
+        return [
+            choice["name"]
+            for choice in (await Interaction(self, channel, AUTOCOMPLETE, data)).choices
+        ]
+
     def press(self, message, label):
         """Press a button on a message, or on an older `Version` as a lagging client would."""
         button = message.button(label)
@@ -78,6 +89,9 @@ class Member:
             if offered and offered.keys() >= set(labels):
                 values = [offered[label] for label in labels]
                 data = {"component_type": MENU, "custom_id": menu["custom_id"], "values": values}
+                if message.message.stuck.get((self, menu["custom_id"])) == values:
+                    raise LookupError(f"the menu is stuck on {labels}, so nothing is sent")
+                message.message.stuck[self, menu["custom_id"]] = values
                 return self._use(message, message.payload(), data)
         raise LookupError(f"no menu offers {labels} on {message.text!r}")
 

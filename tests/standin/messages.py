@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from .limits import BUTTON, check_message
-from .protocol import EPHEMERAL, ApiError, require, snowflake, timestamp
+from .protocol import EPHEMERAL, ApiError, snowflake, timestamp
 
 
 class Attachment(NamedTuple):
@@ -98,7 +98,10 @@ class Message:
     def __init__(self, channel, flags=0, interaction=None):
         self.id, self.channel, self.flags = snowflake(), channel, flags
         self.newest = Version(self)
-        self._ever_attached = set()
+        self.reader = interaction.member if interaction and self.ephemeral else None
+        self.stuck = {}
+        """By member and menu, the choice that stays on their screen until the next edit."""
+        self._ever_attached, self._ever_named = set(), set()
         self.constants = {
             "id": str(self.id),
             "channel_id": str(channel.id),
@@ -136,14 +139,18 @@ class Message:
         rows = body.get("components", old.rows) or ()
         attachments = self._attachments(body, files)
         check_message(content, embeds, rows, attachments)
-        check_pictures(embeds, attachments)
+        check_pictures(embeds, attachments, self._ever_named)
         edited_at = timestamp() if self.id in self.channel.by_id else None
+        if not (files or discord.keeps_pictures):
+            attachments, embeds = (), [without(embed, "image") for embed in embeds]
+        self.stuck.clear()
         self.newest = Version(self, content, embeds, rows, attachments, edited_at)
         self._ever_attached.update(attachment.id for attachment in attachments)
+        self._ever_named.update(map(image_url, embeds))
         discord.uploads += len(files)
 
     def ping(self, allowed):
-        """Count a ping for each member whom the content notifies."""
+        """Count a ping for each member whom a new post notifies. An edit notifies nobody."""
         anyone, listed = "users" in allowed.get("parse", ()), map(str, allowed.get("users", ()))
         mentioned = set(re.findall(r"<@!?(\d+)>", self.content))
         for user in mentioned if anyone else mentioned.intersection(listed):
@@ -171,12 +178,18 @@ class Message:
         return Attachment(number, filename, entry.get("description"), len(data), url)
 
 
+def without(embed, key):
+    return {name: part for name, part in embed.items() if name != key}
+
+
 def image_url(embed):
     return embed.get("image", {}).get("url", "")
 
 
-def check_pictures(embeds, attachments):
+def check_pictures(embeds, attachments, earlier):
     """Stricter than Discord, which may only show a gap where the picture should be."""
     attached = {f"attachment://{attachment.filename}" for attachment in attachments}
     for url in map(image_url, embeds):
-        require(url in attached or not url.startswith("attachment://"), f"{url} is not attached")
+        if url.startswith("attachment://") and url not in attached:
+            # The bot cannot know that another edit has just taken the picture away.
+            raise ApiError(50035, breach=None if url in earlier else f"{url} is not attached")

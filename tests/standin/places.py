@@ -19,7 +19,8 @@ class Server:
         """Make a channel. One with a `parent` is a thread."""
         channel = Channel(self, name, parent)
         self.channels[channel.id] = self.discord.channels[channel.id] = channel
-        self.emit("THREAD_CREATE" if parent else "CHANNEL_CREATE", channel.payload())
+        if self.id in self.discord.servers:
+            self.emit("THREAD_CREATE" if parent else "CHANNEL_CREATE", channel.payload())
         return channel
 
     def member(self, name, *, bot=False, **permissions):
@@ -53,8 +54,8 @@ class Channel:
     def __init__(self, server, name, parent):
         self.discord, self.server, self.id = server.discord, server, snowflake()
         self.name, self.parent = name, parent
-        self.permissions = Permissions(EVERYDAY.value)
-        self.archived = self.deleted = False
+        self.permissions = Permissions(EVERYDAY.value if server.id in self.discord.servers else 0)
+        self.archived = self.locked = self.deleted = False
         self.by_id = {}
         self.by_nonce = {}
 
@@ -79,6 +80,8 @@ class Channel:
     def post(self, body, files, interaction=None):
         self.must_exist()
         flags = body.get("flags") or 0
+        if self.locked and not flags & EPHEMERAL:
+            raise ApiError(160005)
         message = Message(self, flags if interaction else flags & ~EPHEMERAL, interaction)
         message.write(body, files)
         message.ping(body.get("allowed_mentions") or {"parse": ["users"]})
@@ -94,6 +97,8 @@ class Channel:
 
     def edit(self, message, body, files):
         self.find(message.id)
+        if self.locked and not message.ephemeral:
+            raise ApiError(160005)
         if self.archived:
             raise ApiError(50083)
         message.write(body, files)

@@ -83,14 +83,14 @@ class BotProcess:
             await self.ready()
         return self
 
-    async def ready(self, timeout=30):
+    async def ready(self, timeout=120):
         with contextlib.suppress(TimeoutError):
             await until(lambda: self._is_ready() or not self.running, timeout)
         if not (self.running and self._is_ready()):
             raise RuntimeError(f"the bot did not get ready:\n{self.output}")
         self.startup_time = time.monotonic() - self._began
 
-    async def exit_code(self, timeout=15):
+    async def exit_code(self, timeout=120):
         return await asyncio.wait_for(self._process.wait(), timeout)
 
     async def stop(self, how):

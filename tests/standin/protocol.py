@@ -12,6 +12,7 @@ ERRORS = {
     10008: (404, "Unknown Message"),
     10015: (404, "Unknown Webhook"),
     10062: (404, "Unknown interaction"),
+    30046: (429, "Maximum number of edits to messages older than 1 hour reached"),
     40005: (413, "Request entity too large"),
     40060: (400, "Interaction has already been acknowledged."),
     50001: (403, "Missing Access"),
@@ -29,7 +30,7 @@ _serial = itertools.count()
 
 def snowflake():
     """A new ID. It holds the real time, from which a bot can tell a token's age."""
-    return (time.time_ns() // 1_000_000 - EPOCH_MS) << 22 | next(_serial) % (1 << 22)
+    return (int(time.time() * 1000) - EPOCH_MS) << 22 | next(_serial) % (1 << 22)
 
 
 def timestamp():

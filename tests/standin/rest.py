@@ -21,10 +21,11 @@ class Call:
     files: dict = field(repr=False)
     params: dict = field(repr=False)
     interaction: object = field(repr=False)
-    arrived: float = field(repr=False, default_factory=time.monotonic)
+    arrived: float = field(repr=False, default_factory=lambda: time.monotonic())
     status: int | None = None
     """None while the call is in flight, and after a reset."""
     code: int | None = None
+    headers: dict = field(repr=False, default_factory=dict)
 
     @property
     def public(self):
@@ -50,6 +51,8 @@ async def serve(discord, route, request):
 async def answer(discord, route, call, request):
     try:
         await discord.faults.meet(call, request, after=False)
+        if discord.rate_limits:
+            discord.rate_limits.meet(call)
         result = take_effect(discord, route, call, request)
         await discord.faults.meet(call, request, after=True)
     except Reset:
@@ -61,9 +64,9 @@ async def answer(discord, route, call, request):
     else:
         call.status = 204 if result is None else 200
     if result is None:
-        return web.Response(status=204)
+        return web.Response(status=204, headers=call.headers)
     # discord.py needs the bare content type, and takes a 429 without Via for a ban.
-    headers = {"Content-Type": "application/json", "Via": "1.1 google"}
+    headers = {"Content-Type": "application/json", "Via": "1.1 google", **call.headers}
     return web.Response(body=orjson.dumps(result), status=call.status, headers=headers)
 
 

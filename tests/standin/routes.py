@@ -144,6 +144,13 @@ def edit_message(discord, call):
     return message.channel.edit(message, call.body, call.files).payload()
 
 
+@route("original", "DELETE", ORIGINAL)
+@route("followup", "DELETE", FOLLOWUP)
+@route("channel", "DELETE", MESSAGE)
+def delete_message(discord, call):
+    target(call).delete()
+
+
 @route("channel", "POST", r"/channels/{channel:\d+}/messages")
 def post_message(discord, call):
     channel = visible_channel(call)

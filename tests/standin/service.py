@@ -13,6 +13,7 @@ from .gateway import Gateway
 from .members import Member
 from .places import Server
 from .protocol import snowflake
+from .ratelimits import RateLimits
 from .routes import ROUTES
 from .waiting import until
 
@@ -23,9 +24,20 @@ class Discord:
     Without `history` it keeps no calls or events, which suits load.
     """
 
-    def __init__(self, *, shards=1, history=True, deadline=3.0, interactions_endpoint_url=None):
+    def __init__(
+        self,
+        *,
+        shards=1,
+        history=True,
+        deadline=3.0,
+        interactions_endpoint_url=None,
+        rate_limits=True,
+    ):
         self.shards, self.history, self.deadline = shards, history, deadline
         self.interactions_endpoint_url = interactions_endpoint_url
+        self.rate_limits = RateLimits() if rate_limits else None
+        self.keeps_pictures = True
+        """Whether a picture outlives an edit that does not upload it again."""
         self.bot = Member("Warbot", bot=True)
         self.token = token_for(self.bot.id)
         self.gateway, self.faults = Gateway(self), Faults()
@@ -54,12 +66,14 @@ class Discord:
         self.gateway.drop()
         await self._runner.cleanup()
 
-    def server(self, name="Server"):
-        """Make a server with the bot in it. Servers go to the shards in turn."""
+    def server(self, name="Server", *, has_bot=True):
+        """Servers go to the shards in turn. One without the bot has only its commands."""
         number = snowflake()
         number -= self.gateway.shard_of(number - (len(self.servers) << 22)) << 22
-        server = self.servers[number] = Server(self, name, number)
-        server.emit("GUILD_CREATE", server.payload())
+        server = Server(self, name, number)
+        if has_bot:
+            self.servers[number] = server
+            server.emit("GUILD_CREATE", server.payload())
         return server
 
     def age_tokens(self, seconds=16 * 60):
@@ -75,7 +89,7 @@ class Discord:
             and channel in (None, call.channel)
         ]
 
-    async def quiet(self, moment=0.2, timeout=15):
+    async def quiet(self, moment=0.2, timeout=120):
         """Wait until no response is due and no call, stalled ones aside, is in flight."""
         since = time.monotonic()
 

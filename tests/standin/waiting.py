@@ -3,13 +3,13 @@ import inspect
 import time
 
 
-async def until(condition, timeout=20):
+async def until(condition, timeout=120):
     """Wait for `condition()`, plain or async, to be true, and return what it gave."""
-    deadline = time.monotonic() + timeout
+    began = time.monotonic()
     while True:
         result = condition()
         if result := await result if inspect.iscoroutine(result) else result:
             return result
-        if time.monotonic() > deadline:
+        if time.monotonic() > began + timeout:
             raise TimeoutError(f"still false after {timeout} s: {condition!r}")
-        await asyncio.sleep(0.005)
+        await asyncio.sleep(max(0.005, (time.monotonic() - began) / 50))

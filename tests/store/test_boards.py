@@ -6,11 +6,12 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.model.boards import Board, Period
+from bot.model.member import Person
+from bot.model.records import Score
 from bot.store import boards, members
-from bot.store.boards import Board, Period, Ranking, proven_rate
+from bot.store.boards import Ranking, proven_rate
 from bot.store.database import open_database
-from bot.store.members import Person
-from bot.store.results import Score
 
 MONDAY = 1_767_571_200  # 5 January 2026, 00:00 UTC
 

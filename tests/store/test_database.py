@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from bot.model.change import NotSaved
+from bot.model.member import Person
 from bot.store import members
-from bot.store.database import NotSaved
-from bot.store.members import Person
 
 ADD = "INSERT INTO servers (id) VALUES (?)"
 COUNT = "SELECT count(*) FROM servers"

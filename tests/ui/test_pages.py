@@ -12,12 +12,12 @@ from bot.engine.game import Game
 from bot.engine.rules import OPTIONS, Length, Rules
 from bot.engine.strategy import autoplay
 from bot.engine.variants import Variant
+from bot.model.member import Member
+from bot.model.settings import Feed, Settings
+from bot.model.table import Order, Result, Seat, Table
 from bot.play import moves, pace
 from bot.play.refusals import Refusal, Why
 from bot.play.view import table_view
-from bot.store.members import Member
-from bot.store.servers import Feed, Settings
-from bot.store.tables import Order, Result, Seat, Table
 from bot.ui.asides import after_move
 from bot.ui.cards import card_label
 from bot.ui.options import WORDS

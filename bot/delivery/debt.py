@@ -1,0 +1,80 @@
+"""What is known, in this process, about one subject that is owed to Discord."""
+
+from collections.abc import Awaitable
+from dataclasses import dataclass
+
+from bot.delivery.errors import Stalled, Undelivered
+from bot.model.change import Subject
+from bot.model.handle import Handle, newest
+from bot.play.clock import steady
+
+NOTHING = -1
+"""In place of a version, for a message that may show anything."""
+_LONGEST_PAUSE = 30  # seconds, so that it is shown within a minute of Discord's return
+_STRAY_SECONDS = 45
+
+
+@dataclass(slots=True, eq=False)
+class Debt:
+    subject: Subject
+    version: int = 0
+    """The newest that has been committed."""
+    shown: int = NOTHING
+    """The version that the newest copy is sure to have reached."""
+    final: bool = False
+
+    copy: Handle | None = None
+    stored_copy: Handle | None = None
+    spare: Handle | None = None
+    """A newer token than the copy's, which can post but not edit."""
+    lost_message: int = 0
+    """One that can no longer be edited."""
+    in_doubt: bool = False
+    """Whether an earlier call may have taken effect, with no receipt."""
+
+    answers: int = 0
+    """The interactions under way whose response may carry it."""
+    busy: bool = False
+    paced_in: int | None = None
+    """The channel where it is waiting for the pacer."""
+    failures: int = 0
+    retry_at: float = 0
+    stray_until: float = 0
+    """A call that the bot gave up on may land until then, over something newer."""
+
+    _calls: int = 0
+    _oldest: int = NOTHING
+
+    @property
+    def needs_a_call(self) -> bool:
+        return self.shown < self.version
+
+    def doubt(self) -> None:
+        """Have the newest state sent, whatever has been or is being sent."""
+        self.shown = self._oldest = NOTHING
+
+    def note_copy(self, copy: Handle | None) -> None:
+        self.copy = newest(self.copy, copy)
+
+    async def call(self, version: int, call: Awaitable[Handle | None]) -> None:
+        """Calls that overlap can land in any order, so only the oldest of them is sure."""
+        self._oldest = min(self._oldest, version) if self._calls else version
+        self._calls += 1
+        try:
+            copy = await call
+            self.note_copy(copy)
+            if copy and self.copy and copy.message != self.copy.message:
+                self.doubt()  # it went to an older copy
+        except BaseException:
+            self.doubt()
+            raise
+        finally:
+            self._calls -= 1
+            self.shown = NOTHING if self._calls else self._oldest
+
+    def back_off(self, error: Exception) -> None:
+        self.retry_at = steady() + min(2**self.failures, _LONGEST_PAUSE)
+        self.failures += 1
+        self.in_doubt |= isinstance(error, Undelivered) and error.may_have_arrived
+        if isinstance(error, Stalled):
+            self.stray_until = steady() + _STRAY_SECONDS

@@ -1,0 +1,45 @@
+"""Leaderboards."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+PAGE_SIZE = 10
+GAMES_FOR_A_RATE = 5  # the index `standings_rate` holds this number too
+
+
+class Board(StrEnum):
+    WINS = "wins"
+    RATE = "rate"
+    STREAK = "streak"
+    WARS = "wars"
+    POT = "pot"
+
+
+class Period(StrEnum):
+    SEASON = "season"
+    WEEK = "week"
+    ALL = "all"
+
+    def span(self, season: int, now: float) -> int:
+        """The stored number of this period's current stretch. Weeks begin on Monday, UTC."""
+        year, week, _ = datetime.fromtimestamp(now, UTC).isocalendar()
+        return {Period.SEASON: season, Period.WEEK: year * 100 + week, Period.ALL: 0}[self]
+
+
+class Entry(NamedTuple):
+    rank: int
+    member: int
+    name: str
+    score: float
+    wins: int
+    games: int
+
+
+class Standings(NamedTuple):
+    """One page of a board."""
+
+    page: int
+    pages: int
+    rows: list[Entry]
+    own: Entry | None

@@ -1,0 +1,34 @@
+"""The bot's hold on one of its messages."""
+
+from typing import NamedTuple
+
+
+class Handle(NamedTuple):
+    """A message, and the means to change it. Of two, the greater is the newer."""
+
+    message: int
+    """0 until the message is known to exist."""
+    token_at: float
+    token: str
+    """That of the newest interaction which can edit the message, if any can."""
+    permissions: int
+    """The bot's in that channel, as last reported."""
+    original: bool = True
+    """Whether the message is the token's response, rather than a follow-up."""
+    picture: str = ""
+    """The name of the attached file, where that is known."""
+
+    def for_a_new_post(self) -> "Handle":
+        """The same token and permissions, for a message that is yet to be posted."""
+        return Handle(0, self.token_at, self.token, self.permissions, original=False)
+
+    def without_token(self) -> "Handle":
+        return self._replace(token="")
+
+    def __repr__(self) -> str:
+        return f"<Handle on message {self.message}, {'with' if self.token else 'no'} token>"
+
+
+def newest(known: Handle | None, other: Handle | None) -> Handle | None:
+    """Between two accounts of the same message and token, `other` is the later."""
+    return other if known is None or (other is not None and other[:2] >= known[:2]) else known

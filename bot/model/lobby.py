@@ -1,0 +1,80 @@
+"""A game that is being arranged."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.engine.rules import Length
+from bot.engine.variants import Variant
+from bot.model.change import Subject, SubjectKind
+from bot.model.handle import Handle
+from bot.model.member import Member
+from bot.model.place import Place
+
+
+class Kind(StrEnum):
+    DUEL = "duel"
+    PARTY = "party"  # two or three were invited
+    OPEN = "open"
+
+
+class Stage(StrEnum):
+    WAITING = "waiting"
+    STARTED = "started"
+    CANCELLED = "cancelled"
+    DECLINED = "declined"
+    DESERTED = "deserted"
+    EXPIRED = "expired"
+    REPLACED = "replaced"
+
+
+@dataclass(slots=True)
+class Guest:
+    member: Member
+    accepted: bool = False
+
+
+@dataclass(slots=True)
+class Lobby:
+    """Stored by its fields' names, so a new field needs a default."""
+
+    id: int
+    server: int
+    channel: int
+    expires_at: float
+    kind: Kind
+    variant: Variant
+    length: Length
+    guests: list[Guest]
+    """The host first."""
+    terms: int = 0
+    """Counts changes of rules or length, so that nobody accepts what they have not seen."""
+    version: int = 0
+    draft: bool = False
+    """Held back until its host leaves another table."""
+    rematch_of: int | None = None
+    copy: Handle | None = None
+    """The newest message that shows it."""
+    stage: Stage = Stage.WAITING
+    left: Member | None = None
+    """Whose going closed the lobby."""
+    to_ping: list[int] = field(default_factory=list)
+    """The IDs of the members whom its first message notifies."""
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(SubjectKind.LOBBY, self.id)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.server, self.channel)
+
+    @property
+    def host(self) -> Member:
+        return self.guests[0].member
+
+    @property
+    def players(self) -> list[Member]:
+        return [guest.member for guest in self.guests if guest.accepted]
+
+    def guest(self, user: int) -> Guest | None:
+        return next((guest for guest in self.guests if guest.member.user == user), None)

@@ -1,0 +1,24 @@
+"""People, as Discord presents them and as the bot remembers them."""
+
+from typing import NamedTuple
+
+
+class Person(NamedTuple):
+    """A member as Discord presents them."""
+
+    user: int
+    name: str
+    is_bot: bool = False
+
+
+class Member(NamedTuple):
+    """A person's record in one server."""
+
+    id: int
+    user: int
+    name: str
+    is_bot: bool
+
+    @property
+    def forgotten(self) -> bool:
+        return self.user < 0

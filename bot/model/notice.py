@@ -1,0 +1,52 @@
+"""A post of its own, beside any lobby or table."""
+
+import secrets
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.model.change import Subject, SubjectKind
+from bot.model.handle import Handle
+from bot.model.member import Member
+from bot.model.place import Place
+
+
+class Topic(StrEnum):
+    SEASON = "season"  # about a season: its winners
+    ASKED_AGAIN = "asked-again"  # about a lobby: its terms have changed
+    NUDGE = "nudge"  # about a table: it is waiting for an absent player
+    YOUR_TURN = "your-turn"  # about a table: Auto has taken that seat, so the others can go on
+    CUT_SHORT = "cut-short"  # about a table: a surrender, or a moderator's closing
+
+    @property
+    def is_ping(self) -> bool:
+        """A ping goes out of date, and is then taken down. Any other notice stays."""
+        return self not in (Topic.SEASON, Topic.CUT_SHORT)
+
+
+@dataclass(slots=True)
+class Notice:
+    """It holds no wording and no name: those are looked up when it is posted."""
+
+    place: Place
+    topic: Topic
+    about: int
+    made_at: float
+    copy: Handle | None = None
+    members: list[Member] = field(default_factory=list)
+    """Those whom it calls."""
+    by: Member | None = None
+    """Whose doing it tells of."""
+    until: float = 0
+    """The deadline that it warns of."""
+    nonce: str = field(default_factory=lambda: secrets.token_hex(12))
+    id: int = 0
+    version: int = 0
+
+    @property
+    def withdrawn(self) -> bool:
+        """That is the only change that a notice can have."""
+        return self.version > 0
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(SubjectKind.NOTICE, self.id)

@@ -1,0 +1,64 @@
+"""Finished games, and what they add up to for one member."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine.choices import Choice
+from bot.engine.rules import Length
+from bot.engine.variants import Variant
+from bot.model.member import Member
+
+
+class Unranked(StrEnum):
+    BOT = "bot"
+    NEVER_PRESSED = "never-pressed"
+    DAILY_LIMIT = "daily-limit"
+
+
+class PastGame(NamedTuple):
+    id: int
+    ended_at: float
+    variant: Variant
+    length: Length
+    seed: bytes
+    log: list[Choice]
+    players: list[Member]
+    places: tuple[int, ...]
+    battles: int
+    unranked: Unranked | None
+
+
+class Score(NamedTuple):
+    """One member's part in one game."""
+
+    member: int
+    game: int
+    place: int
+    won: bool
+    wars_won: int
+    biggest_pot: int
+    ranked: bool
+    with_bot: bool
+    variant: str
+    battles: int
+    day: int
+
+
+class Tally(NamedTuple):
+    """A member's games under one set of rules, with or without the bot."""
+
+    variant: str
+    with_bot: bool
+    games: int
+    wins: int
+    draws: int
+    ranked: int
+    wars_won: int
+    biggest_pot: int
+    longest: int
+
+
+class HeadToHead(NamedTuple):
+    games: int
+    ahead: int
+    behind: int

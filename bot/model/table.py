@@ -1,0 +1,116 @@
+"""A game with its players."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine.battle import Battle
+from bot.engine.game import Game
+from bot.engine.variants import Variant
+from bot.model.change import Subject, SubjectKind
+from bot.model.handle import Handle
+from bot.model.member import Member
+from bot.model.place import Place
+from bot.model.records import Unranked
+from bot.model.settings import Settings
+
+
+class Order(StrEnum):
+    """Who flips for a seat."""
+
+    HAND = "hand"
+    UNTIL_WAR = "until-war"
+    AUTO = "auto"
+    AWAY = "away"  # put on Auto by the idle timer
+
+
+class Closing(StrEnum):
+    """Why a table ended with no result."""
+
+    UNPLAYED = "unplayed"
+    RESTED = "rested"
+    MODERATOR = "moderator"
+    LEFT = "left"
+    CHANNEL_GONE = "channel-gone"
+
+
+@dataclass(slots=True)
+class Seat:
+    member: Member
+    order: Order = Order.HAND
+    wars_seen: int = 0
+    """The game's wars when the order was given."""
+    pressed: bool = False
+    waiting: bool = False
+    pinged: bool = False
+    """Whether a ping for this seat stands in the channel."""
+
+
+class Recap(NamedTuple):
+    """What happened in the latest frame of automatic play."""
+
+    first: int
+    last: int
+    taken: tuple[int, ...]
+    """Battles, by seat."""
+    wars: int
+    best_war: Battle | None
+    stolen: tuple[int, ...] = ()
+    """Cards, by seat."""
+
+
+class Result(NamedTuple):
+    """What a finished game counted for."""
+
+    game: int
+    unranked: Unranked | None
+    climb: tuple[int | None, int, int] | None
+    """The winner's rank on the season's board before and after, and their wins."""
+
+
+@dataclass(slots=True)
+class Table:
+    """Stored by its fields' names, as are its parts, so a new field needs a default."""
+
+    id: int
+    server: int
+    channel: int
+    settings: Settings
+    variant: Variant
+    game: Game
+    seats: list[Seat]
+    started_at: float
+    changed_at: float
+    version: int = 0
+    waiting_since: float | None = None
+    nudged: bool = False
+    frames: int = 0
+    """Frames of automatic play in a row."""
+    presses: list[int] = field(default_factory=list)
+    """The latest interactions, so that one delivered twice counts once."""
+    recap: Recap | None = None
+    copy: Handle | None = None
+    """The newest message that shows it."""
+    closing: Closing | None = None
+    result: Result | None = None
+    downtime: float = 0
+    """The clock's total of downtime at `waiting_since`."""
+    starter: int | None = None
+    """The seat whose press began the game. Its first message calls the others."""
+    shelved: bool = False
+    """Whether it could not be read when last tried."""
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(SubjectKind.TABLE, self.id)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.server, self.channel)
+
+    @property
+    def over(self) -> bool:
+        return self.closing is not None or self.game.outcome is not None
+
+    def seat_of(self, user: int) -> int | None:
+        return next((n for n, seat in enumerate(self.seats) if seat.member.user == user), None)

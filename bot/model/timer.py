@@ -1,0 +1,18 @@
+"""A stored deadline."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Timed(StrEnum):
+    """Each value names an SQL table with a `due_at` column."""
+
+    TABLE = "tables"
+    LOBBY = "lobbies"
+    SERVER = "servers"
+
+
+class Timer(NamedTuple):
+    kind: Timed
+    id: int
+    due_at: float

@@ -1,0 +1,85 @@
+"""What is due, and what the passing of time does to all deadlines at once."""
+
+from bot.model.timer import Timed, Timer
+from bot.play.clock import DAY, MINUTE, Clock
+from bot.play.dealer import Dealer
+from bot.play.house import MAX_IDLE
+from bot.play.matchmaker import LOBBY_MINUTES, Matchmaker
+from bot.play.refusals import Refusal
+from bot.play.retention import Retention
+from bot.store import timers
+from bot.store.database import Database
+
+_PULSE_SECONDS = 15  # after a kill, an absent player gains this much at most
+_LEAP_SECONDS = 30  # between two beats, this means that the machine slept or its clock jumped
+
+
+class Agenda:
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        dealer: Dealer,
+        matchmaker: Matchmaker,
+        retention: Retention,
+    ) -> None:
+        self._db, self._clock = db, clock
+        self._actions = {
+            Timed.TABLE: dealer.tick,
+            Timed.LOBBY: matchmaker.expire,
+            Timed.SERVER: retention.purge_some,
+        }
+        self._seen_at = self._pulse_at = clock.now()
+        self._saved_downtime = 0.0
+
+    async def resume(self) -> None:
+        """Take up where the last run stopped. Call this before the first press."""
+        clock = self._clock
+        seen_at, self._saved_downtime = await timers.last_pulse(self._db.live)
+        self._seen_at = self._pulse_at = clock.now()
+        outage = max(0, self._seen_at - seen_at) if seen_at else 0
+        clock.downtime = self._saved_downtime + outage
+        await self._rewind()
+        async with self._db.transaction() as sql:
+            await timers.wake_shelved(sql)  # this release may be able to read them
+        await self.pulse()
+
+    async def beat(self, *, online: bool) -> None:
+        """Call this about once a second."""
+        now = self._clock.now()
+        passed = now - self._seen_at
+        if passed < 0:
+            await self._rewind()
+        elif passed > _LEAP_SECONDS or not online:
+            self._clock.downtime += passed
+        self._seen_at = now
+        unsaved = self._clock.downtime != self._saved_downtime
+        noted = [self._pulse_at] if unsaved else [self._pulse_at, self._clock.moved_at]
+        if all(abs(now - moment) >= _PULSE_SECONDS for moment in noted):
+            await self.pulse()
+
+    async def pulse(self) -> None:
+        """Note that the bot is up, unless no idle time could be running."""
+        self._pulse_at = now = self._clock.now()
+        downtime = self._clock.downtime
+        if downtime != self._saved_downtime or self._clock.alarm < now + MAX_IDLE * MINUTE:
+            await timers.save_pulse(self._db, now, downtime)
+            self._saved_downtime = downtime
+
+    async def soonest(self, count: int) -> list[Timer]:
+        return await timers.soonest(self._db.live, count)
+
+    async def fire(self, timer: Timer) -> None:
+        try:
+            await self._actions[timer.kind](timer.id)
+        except Refusal:  # the table has gone. If its row has not, that must not ring for ever.
+            await self.postpone(timer, self._clock.now() + DAY)
+
+    async def postpone(self, timer: Timer, until: float) -> None:
+        await timers.postpone(self._db, timer, until)
+
+    async def _rewind(self) -> None:
+        now = self._clock.now()
+        async with self._db.transaction() as sql:
+            await timers.rewind(sql, now, lobbies_expire_by=now + LOBBY_MINUTES * MINUTE)
+        self._clock.wake_by(now)

@@ -1,0 +1,80 @@
+"""What is owed to Discord: reading its newest state, and noting that it has been shown."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+from bot.model.change import Change, Subject, SubjectKind
+from bot.model.handle import Handle, newest
+from bot.model.lobby import Lobby
+from bot.model.notice import Notice, Topic
+from bot.play.clock import Clock
+from bot.play.house import SeasonEnd, season_end
+from bot.play.keeper import Keeper
+from bot.play.lobby_view import LobbyView, lobby_view
+from bot.play.matchmaker import Matchmaker
+from bot.play.view import TableView
+from bot.store import debts, lobbies, notices
+from bot.store.database import Database
+
+
+class NoticeView(NamedTuple):
+    notice: Notice
+    about: TableView | Lobby | SeasonEnd | None
+    """None once there is nothing left to tell of."""
+
+
+View: TypeAlias = TableView | LobbyView | NoticeView
+
+
+class Debts:
+    def __init__(self, db: Database, clock: Clock, keeper: Keeper, matchmaker: Matchmaker) -> None:
+        self._db, self._clock, self._keeper, self._matchmaker = db, clock, keeper, matchmaker
+
+    def listen(self, listener: Callable[[Change], None]) -> None:
+        """It hears of each committed change once, in the task that made it."""
+        self._db.listener = listener
+
+    async def owed(self) -> list[Change]:
+        return await debts.owed(self._db)
+
+    async def newest(self, subject: Subject) -> View | None:
+        sql = self._db.live
+        match subject.kind:
+            case SubjectKind.TABLE:
+                return await self._keeper.look(subject.id)
+            case SubjectKind.LOBBY:
+                lobby = await lobbies.load(sql, subject.id, even_closed=True)
+                return await lobby_view(sql, lobby, self._clock.now()) if lobby else None
+            case SubjectKind.NOTICE:
+                notice = await notices.load(sql, subject.id)
+                return NoticeView(notice, await self._about(notice)) if notice else None
+
+    async def note_copy(self, subject: Subject, copy: Handle) -> None:
+        match subject.kind:
+            case SubjectKind.TABLE:
+                await self._keeper.note_copy(subject.id, copy)
+            case SubjectKind.LOBBY:
+                await self._matchmaker.note_copy(subject.id, copy)
+            case SubjectKind.NOTICE:
+                async with self._db.transaction() as sql:
+                    if notice := await notices.load(sql, subject.id):
+                        notice.copy = newest(notice.copy, copy)
+                        await notices.save(sql, notice)
+
+    async def settle(self, subject: Subject, version: int, *, final: bool) -> None:
+        """That version has been shown, or never will be."""
+        if final and subject.kind is not SubjectKind.TABLE:
+            await debts.discard(self._db, subject)
+            return
+        debts.settle(self._db, subject, version)
+        if final:
+            await self._db.flush()
+
+    async def _about(self, notice: Notice) -> TableView | Lobby | SeasonEnd | None:
+        match notice.topic:
+            case Topic.SEASON:
+                return await season_end(self._db.records, notice.place.server, notice.about)
+            case Topic.ASKED_AGAIN:
+                return await lobbies.load(self._db.live, notice.about)
+            case _:
+                return await self._keeper.look(notice.about)

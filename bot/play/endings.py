@@ -1,0 +1,17 @@
+"""The one place that every table's end passes."""
+
+from bot.model.table import Table
+from bot.play.results import record
+from bot.store import notices, servers
+from bot.store.database import Sql
+
+
+async def end(sql: Sql, table_id: int, table: Table | None, now: float) -> None:
+    """Called once, in the transaction that ends the table, which is None if it cannot be read.
+
+    Whatever must happen if and only if a game has ended belongs here.
+    """
+    await notices.withdraw_pings(sql, table_id)
+    if table and not table.closing and (outcome := table.game.outcome):
+        season = (await servers.settings_of(sql, table.server)).season
+        table.result = await record(sql, table, outcome, season, now)

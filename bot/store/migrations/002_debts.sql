@@ -1,0 +1,52 @@
+-- A row whose `shown` is below its `version` is owed to Discord.
+
+ALTER TABLE tables ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tables ADD COLUMN shown INTEGER NOT NULL DEFAULT -1;
+ALTER TABLE tables ADD COLUMN changed_at REAL NOT NULL DEFAULT 0;
+ALTER TABLE tables ADD COLUMN shelved INTEGER NOT NULL DEFAULT 0;  -- its state cannot be read
+UPDATE tables SET
+    version = coalesce(CAST(json_extract(state, '$.version') AS INTEGER), 0),
+    changed_at = coalesce(CAST(json_extract(state, '$.changed_at') AS REAL), 0)
+WHERE json_valid(state);
+UPDATE tables SET shelved = 1 WHERE due_at IS NULL;
+-- Format 1 kept a table that had ended only while its result was owed.
+UPDATE tables SET shown = version
+WHERE id IN (SELECT table_id FROM seats WHERE taken_in IS NOT NULL);
+CREATE INDEX seats_member ON seats (member);
+
+-- A closed lobby has no `due_at` and no guests, and goes once it is shown.
+ALTER TABLE lobbies ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE lobbies ADD COLUMN shown INTEGER NOT NULL DEFAULT -1;
+UPDATE lobbies SET version = coalesce(CAST(json_extract(state, '$.version') AS INTEGER), 0)
+WHERE json_valid(state);
+UPDATE lobbies SET shown = version;
+
+-- Repeats a little of `lobbies.state`, so that a member's lobbies can be looked up.
+CREATE TABLE guests (
+    lobby INTEGER NOT NULL REFERENCES lobbies ON DELETE CASCADE,
+    member INTEGER NOT NULL,
+    PRIMARY KEY (lobby, member)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX guests_member ON guests (member);
+INSERT INTO guests (lobby, member)
+SELECT DISTINCT lobbies.id, part.value
+FROM lobbies, json_tree(iif(json_valid(state), state, '{}'), '$.guests') AS part
+WHERE part.key = 0 AND part.type = 'integer';
+
+CREATE TABLE notices (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    ping_for INTEGER,  -- the lobby or table, until the ping is withdrawn
+    state TEXT NOT NULL,
+    version INTEGER NOT NULL DEFAULT 0,
+    shown INTEGER NOT NULL DEFAULT -1
+) STRICT;
+CREATE INDEX notices_server ON notices (server, channel);
+CREATE INDEX notices_ping ON notices (ping_for);
+
+-- One row: when the bot was last known to be up, and how long it had been down in all by then.
+CREATE TABLE pulse (seen_at REAL NOT NULL, downtime REAL NOT NULL) STRICT;
+INSERT INTO pulse (seen_at, downtime) VALUES (0, 0);
+
+CREATE INDEX members_server ON members (server);

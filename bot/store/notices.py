@@ -1,0 +1,62 @@
+"""Notices that are yet to be posted, and pings that are yet to be taken down."""
+
+from contextlib import suppress
+
+from bot.model.change import Change, Subject, SubjectKind
+from bot.model.notice import Notice
+from bot.model.place import Place
+from bot.store import codec
+from bot.store.codec import HANDLE, Layout, Unreadable
+from bot.store.database import Sql
+from bot.store.members import MEMBER, fill_in
+
+_NOTICE = Layout(
+    Notice,
+    without=["place", "id", "version"],
+    copy=HANDLE,
+    by=MEMBER,
+    members=codec.list_of(MEMBER),
+)
+
+
+async def add(sql: Sql, notice: Notice) -> None:
+    ping_for = notice.about if notice.topic.is_ping else None
+    row = {**notice.place._asdict(), "ping_for": ping_for, "state": _state(notice)}
+    notice.id = await sql.add_numbered("notices", row)
+    sql.changes.append(Change(notice.subject, notice.version))
+
+
+async def save(sql: Sql, notice: Notice) -> None:
+    await sql.run("UPDATE notices SET state = ? WHERE id = ?", _state(notice), notice.id)
+
+
+async def withdraw_pings(sql: Sql, lobby_or_table: int) -> None:
+    rows = await sql.run(
+        "UPDATE notices SET ping_for = NULL, version = version + 1 WHERE ping_for = ?"
+        " RETURNING id, version",
+        lobby_or_table,
+    )
+    sql.changes += [Change(Subject(SubjectKind.NOTICE, key), version) for key, version in rows]
+
+
+async def load(sql: Sql, notice_id: int) -> Notice | None:
+    """One that cannot be read counts as gone."""
+    query = "SELECT server, channel, version, state FROM notices WHERE id = ?"
+    for server, channel, version, text in await sql.run(query, notice_id):
+        with suppress(Unreadable):
+            notice = _NOTICE.unpack(
+                codec.read(text), place=Place(server, channel), id=notice_id, version=version
+            )
+            notice.members = await fill_in(sql, notice.members)
+            if notice.by:
+                (notice.by,) = await fill_in(sql, [notice.by])
+            return notice
+    return None
+
+
+async def delete_in(sql: Sql, place: Place) -> None:
+    await sql.run("DELETE FROM notices WHERE server = ? AND channel = ?", *place)
+
+
+def _state(notice: Notice) -> str:
+    return codec.write(_NOTICE.pack(notice))

@@ -1,0 +1,39 @@
+"""Notices: the posts that call members back, or tell a server its season's winners."""
+
+from bot.model.lobby import Lobby
+from bot.model.notice import Notice, Topic
+from bot.play.debts import NoticeView
+from bot.play.house import SeasonEnd
+from bot.play.view import TableView
+from bot.ui import endings
+from bot.ui.asides import calling, nudge_line
+from bot.ui.boards import season_page
+from bot.ui.lobby import asked_again
+from bot.ui.page import Page
+from bot.ui.table import names_at
+from bot.ui.text import bold
+
+_OUT_OF_DATE = Page("This call is out of date.")
+
+
+def notice_page(view: NoticeView) -> Page:
+    notice = view.notice
+    match None if notice.withdrawn else view.about:
+        case SeasonEnd() as end:
+            return season_page(end)
+        case Lobby() as lobby:
+            return asked_again(lobby, [each for each in notice.members if not each.forgotten])
+        case TableView() as table:
+            return calling(notice.members, _about_table(notice, table), table)
+        case _:
+            return _OUT_OF_DATE
+
+
+def _about_table(notice: Notice, table: TableView) -> str:
+    if notice.topic is Topic.NUDGE:
+        return nudge_line(notice.until)
+    if notice.topic is Topic.YOUR_TURN:
+        return "Auto now plays the seat that you were waiting for, so it is your turn."
+    if ending := endings.headline(table, names_at(table)):
+        return ending
+    return f"{bold(notice.by.name if notice.by else '')} surrendered, and the game goes on."

@@ -1,0 +1,217 @@
+"""Whatever is committed is shown in the end, once."""
+
+import asyncio
+
+import pytest
+
+from bot.engine.rules import Length
+from bot.engine.variants import CLASSIC
+from bot.model.member import Person
+from bot.model.place import Place
+from bot.model.table import Order
+from bot.play import seating
+from bot.play.clock import DAY, MINUTE
+from bot.store import members, servers
+from tests.faults.duel import Duel
+from tests.standin import until
+
+POSTING = ("view_channel", "send_messages", "embed_links", "attach_files")
+OUTAGES = {
+    "503": lambda faults, **which: faults.fail(status=503, times=None, **which),
+    "reset": lambda faults, **which: faults.reset(times=None, **which),
+    "stall": lambda faults, **which: faults.stall(times=None, **which),
+}
+
+
+async def end_season(channel):
+    """Return the last press, which is not yet answered."""
+    manager = channel.server.member("Mia", manage_guild=True)
+    question = (await manager.slash(channel, "newseason")).message
+    await manager.press_id(question, "war:ask-new-season:1")
+    return manager.press_id(question, "war:new-season:1")
+
+
+def tables_in(channel):
+    return [message for message in channel.messages if "Flip" in message.buttons]
+
+
+@pytest.mark.parametrize("outage", OUTAGES)
+@pytest.mark.parametrize("seconds", [45, 10 * MINUTE])
+async def test_a_result_is_shown_within_a_minute_of_discord_s_return(duel, outage, seconds):
+    await duel.go_on_auto()
+    fault = OUTAGES[outage](duel.discord.faults, method="PATCH")
+    await asyncio.sleep(seconds)
+    assert (await duel.stored()).over
+    assert not await duel.is_current()
+    fault.lift()
+    await asyncio.sleep(MINUTE)
+    assert await duel.is_current()
+    assert len(duel.calls()) < 20 + seconds / 25
+
+
+async def test_a_takeover_during_an_outage_is_shown_after_it(duel):
+    await duel.flip(duel.ana)
+    outage = OUTAGES["503"](duel.discord.faults, method="PATCH")
+    await asyncio.sleep(6 * MINUTE)
+    assert (await duel.stored()).seats[1].order is Order.AWAY
+    assert not await duel.is_current()
+    outage.lift()
+    await asyncio.sleep(MINUTE)
+    assert await duel.is_current()
+
+
+async def test_a_move_whose_response_a_kill_cut_off_is_shown_by_the_next_run(bot, duel):
+    await duel.flip(duel.ana)
+    outage = OUTAGES["reset"](duel.discord.faults)
+    duel.flip(duel.ben)
+    await until(lambda: outage.hits)
+    await bot.kill()
+    outage.lift()
+    assert not await duel.is_current()
+    await bot.start()
+    assert await duel.shows_the_truth()
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+async def test_a_first_table_that_a_kill_left_in_doubt_is_there_once(bot, channel, arrived):
+    duel = await Duel(bot, channel).challenge()
+    outage = OUTAGES["reset"](bot.discord.faults, route="callback", after=arrived)
+    lookups = OUTAGES["stall"](bot.discord.faults, method="GET", route="original")
+    duel.ben.press(duel.lobby, "Accept")
+    await until(lambda: lookups.hits)
+    await bot.kill()
+    outage.lift()
+    lookups.lift()
+    await bot.start()
+    await asyncio.sleep(MINUTE)
+    assert len(tables_in(channel)) == duel.ana.pings == 1
+    assert (await duel.stored()).copy.message == duel.table.id
+
+
+@pytest.mark.parametrize("trouble", ["posts fail", "receipts are lost"])
+@pytest.mark.parametrize("killed", [False, True])
+async def test_a_season_s_winners_are_posted_once(bot, channel, trouble, killed):
+    outage = OUTAGES["503"](bot.discord.faults, route="channel", after=trouble != "posts fail")
+    await (await end_season(channel))
+    await until(lambda: outage.hits > 2)
+    if killed:
+        await bot.kill()
+    outage.lift()
+    if killed:
+        await bot.start()
+    await asyncio.sleep(MINUTE)
+    assert len(channel.messages) == 1
+    assert await bot.club.db.live.value("SELECT count(*) FROM notices") == 0
+
+
+@pytest.mark.parametrize("trouble", ["503", "reset", "kill"])
+async def test_with_only_a_token_a_post_that_may_have_arrived_is_not_repeated(
+    bot, channel, trouble
+):
+    channel.deny(*POSTING)
+    lost = OUTAGES.get(trouble, OUTAGES["stall"])(bot.discord.faults, route="followup", after=True)
+    await (await end_season(channel))
+    await until(lambda: lost.hits)
+    if trouble == "kill":
+        await bot.restart()
+    lost.lift()
+    await asyncio.sleep(2 * MINUTE)
+    assert len(channel.messages) == len(bot.discord.calls_to("followup")) == 1
+
+
+async def test_with_only_a_token_a_post_that_was_turned_away_is_tried_again(bot, channel):
+    channel.deny(*POSTING)
+    limit = bot.discord.faults.rate_limit(20, route="followup")
+    await (await end_season(channel))
+    await until(lambda: channel.messages)
+    first, second = bot.discord.calls_to("followup")
+    assert (limit.hits, second.arrived - first.arrived >= 20) == (1, True)
+
+
+@pytest.mark.parametrize("may_post", [True, False])
+async def test_a_deleted_table_is_replaced_once_though_the_receipt_is_lost(bot, channel, may_post):
+    channel.deny(*(() if may_post else POSTING))
+    duel = await Duel(bot, channel).start()
+    duel.table.delete()
+    route = "channel" if may_post else "followup"
+    lost = bot.discord.faults.reset(route=route, method="POST", after=True)
+    await duel.ana.slash(channel, "flip")
+    await asyncio.sleep(MINUTE)
+    assert (lost.hits, len(tables_in(channel))) == (1, 1)
+    assert await duel.is_current()
+
+
+async def test_a_post_that_a_nonce_fetched_again_is_brought_up_to_date(bot, duel):
+    await duel.go_on_auto()
+    duel.table.delete()
+    lost = OUTAGES["reset"](bot.discord.faults, route="channel", method="POST", after=True)
+    await asyncio.sleep(MINUTE)
+    lost.lift()
+    await asyncio.sleep(MINUTE)
+    assert len(tables_in(duel.channel)) == 1
+    assert await duel.is_shown_over()
+
+
+async def test_an_edit_that_lands_after_the_bot_stopped_waiting_is_covered_again(duel):
+    await duel.channel.server.member("Mia", manage_guild=True).slash(
+        duel.channel, "settings", pictures=False
+    )
+    late = duel.discord.faults.stall(method="PATCH")
+    await duel.ana.slash(duel.channel, "flip")
+    await asyncio.sleep(15)
+    await duel.flip(duel.ben)
+    late.lift()
+    await duel.discord.quiet()
+    assert not await duel.is_current()
+    await asyncio.sleep(MINUTE)
+    assert await duel.is_current()
+
+
+async def test_a_debt_is_given_up_after_a_day_with_one_line(bot, duel, clock):
+    await duel.play_round()
+    OUTAGES["503"](bot.discord.faults, method="PATCH")
+    await duel.surrender(duel.ana)
+    clock.skew = DAY - 5 * MINUTE
+    await asyncio.sleep(4 * MINUTE)
+    assert duel.failures() == 0
+    await asyncio.sleep(2 * MINUTE)
+    calls = len(duel.calls())
+    await bot.restart()
+    await asyncio.sleep(5 * MINUTE)
+    assert (duel.failures(), len(duel.calls())) == (1, calls)
+
+
+async def test_a_flip_costs_one_commit_and_one_call(bot, duel):
+    await asyncio.sleep(MINUTE)
+    statements, calls = [], len(duel.calls())
+    await bot.club.db._writer.connection.set_trace_callback(statements.append)
+    for _ in range(3):
+        await duel.play_round()
+        await asyncio.sleep(10)
+    commits, inside = 0, False
+    for statement in statements:
+        inside = statement.startswith("BEGIN") or (inside and statement != "COMMIT")
+        commits += not inside
+    assert commits == len(duel.calls()) - calls == 6
+
+
+async def test_a_table_can_be_opened_with_no_lobby_and_no_interaction(bot, channel):
+    duel, club = Duel(bot, channel), bot.club
+    duel.id, server = 7, channel.server.id
+    async with club.db.transaction() as sql:
+        await servers.enter(sql, server)
+        players = [await members.remember(sql, server, Person(p.id, p.name)) for p in duel.players]
+        await seating.open_table(
+            sql,
+            club.clock,
+            table_id=duel.id,
+            place=Place(server, channel.id),
+            players=players,
+            variant=CLASSIC,
+            length=Length.QUICK,
+            seed=b"",
+        )
+    await until(lambda: channel.messages)
+    await duel.play_round()
+    assert await duel.step() == 1
+    assert await duel.is_current()

@@ -1,0 +1,60 @@
+"""What Discord may do to a first response."""
+
+import asyncio
+
+from bot.play.clock import MINUTE
+from bot.ui.asides import CANNOT_SHOW
+from tests.faults.duel import Duel
+from tests.standin import Kind, until
+
+
+async def test_in_a_locked_thread_the_private_explanation_stays(bot, channel):
+    duel = await Duel(bot, channel.server.channel(parent=channel)).start()
+    duel.channel.locked = True
+    press = await duel.flip(duel.ana)
+    await bot.restart()
+    await asyncio.sleep(MINUTE)
+    assert (press.ephemeral, press.message.text) == (True, CANNOT_SHOW.content)
+    assert (await duel.stored()).game.to_flip == [1]
+
+
+async def test_once_an_edit_loses_its_picture_every_edit_uploads_one(bot, duel):
+    bot.discord.keeps_pictures = False
+    await duel.flip(duel.ana)
+    await until(lambda: duel.table.attachments)
+    before = len(duel.calls())
+    await duel.flip(duel.ben)
+    await duel.flip(duel.ana)
+    await bot.discord.quiet()
+    assert [len(call.files) for call in duel.calls()[before:]] == [1, 1]
+
+
+async def test_a_press_on_a_table_over_fifty_minutes_old_posts_a_fresh_one(duel):
+    first = duel.table
+    await asyncio.sleep(49 * MINUTE)
+    assert {press.kind for press in await duel.play_round()} == {Kind.UPDATE}
+    await asyncio.sleep(2 * MINUTE)
+    assert [press.kind for press in await duel.play_round()] == [Kind.MESSAGE, Kind.UPDATE]
+    assert duel.table is not first
+    assert await duel.is_current()
+
+
+async def test_a_response_that_another_copy_beat_names_that_cause(bot, duel):
+    bot.discord.faults.fail(40060, route="callback")
+    await duel.flip(duel.ana)
+    assert "a second copy of the bot is running on this token" in bot.output
+
+
+async def test_a_refused_picture_does_not_cost_a_member_their_file(bot, duel):
+    await duel.flip(duel.ana)
+    bot.discord.faults.fail(400001, channel=duel.channel)
+    await duel.flip(duel.ben)
+    assert duel.table.attachments == []
+    assert len((await duel.ana.slash(duel.channel, "privacy")).message.attachments) == 1
+
+
+async def test_a_refused_file_does_not_cost_the_channel_its_pictures(bot, duel):
+    bot.discord.faults.fail(40005, channel=duel.channel)
+    await duel.ana.slash(duel.channel, "privacy")
+    await duel.play_round()
+    assert len(duel.table.attachments) == 1

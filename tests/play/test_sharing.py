@@ -1,0 +1,96 @@
+"""Long work leaves room for everyone else. `benchmarks.surges` times what these count."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from functools import partial
+from itertools import pairwise
+
+from bot.engine.cards import parse_piles
+from bot.engine.game import Game
+from bot.engine.rules import MAX_BATTLES, parse_rules
+from bot.engine.variants import CLASSIC
+from bot.model.member import Member, Person
+from bot.model.records import Score
+from bot.model.settings import Settings
+from bot.model.table import Order, Seat, Table
+from bot.play import moves, pace, privacy
+from bot.play.budget import BATTLES_A_BREATH
+from bot.play.clock import DAY
+from bot.store import boards, members, results, servers
+from tests.play.conftest import SERVER
+
+
+def endless_table():
+    game = Game.from_piles(parse_rules("pickup=winner-first"), parse_piles("2 5 | 6 3 4"), b"")
+    seats = [Seat(Member(n, n, "", False), Order.AUTO) for n in range(2)]
+    return Table(1, 1, 1, Settings(), CLASSIC, game, seats, 0, 0, frames=10)
+
+
+async def test_all_automatic_play_together_takes_one_slice_of_each_round_of_the_loop():
+    tables = [endless_table() for _ in range(16)]
+    frames = asyncio.gather(*(pace.catch_up(table, may_run=True) for table in tables))
+    await asyncio.sleep(0)  # each has had its first slice
+    totals = []
+    while not frames.done():
+        totals.append(sum(table.game.battles for table in tables))
+        await asyncio.sleep(0)
+    assert max(after - before for before, after in pairwise(totals)) == BATTLES_A_BREATH
+    # Crowded frames are short ones, so none holds its table for longer than a lone one would.
+    assert totals[-1] < 1.1 * MAX_BATTLES
+    assert all(table.recap.last == table.game.battles for table in tables)
+
+
+async def crowd_of(parlour, server, size):
+    async with parlour.db.transaction() as sql:
+        await servers.enter(sql, server)
+        for user in range(size):
+            member = await members.remember(sql, server, Person(100 + user, "Guest"))
+            score = Score(member.id, 0, 1, True, 0, 0, True, False, "classic", 1, 0)
+            await results.add(sql, [score])
+            await boards.add(sql, server, [0, 1], score)
+
+
+async def test_a_purge_goes_in_small_commits_and_leaves_nothing(parlour, db_path):
+    async def rows():
+        names = await parlour.db.live.column("SELECT name FROM sqlite_schema WHERE type = 'table'")
+        return sum([await parlour.db.live.value(f"SELECT count(*) FROM {name}") for name in names])
+
+    club, gone = parlour.club, {"server": 2, "channel": 2}
+    await parlour.start()
+    await parlour.flip()
+    await parlour.play(moves.surrender, parlour.ana)
+    kept = await rows()
+    await crowd_of(parlour, 2, 450)
+    await parlour.start(**gone)
+    await parlour.flip(**gone)
+    await parlour.play(moves.surrender, parlour.ana, **gone)
+    await parlour.challenge(**gone)
+    await club.retention.take_roll({SERVER})
+    parlour.now += 30 * DAY
+
+    counts = [await rows()]
+    while counts[-1] > kept and len(counts) < 100:
+        await club.retention.purge_some(2)
+        counts.append(await rows())
+    assert counts[-1] == kept
+    assert max(before - after for before, after in pairwise(counts)) <= 100
+    assert db_path.with_name("war.db-wal").stat().st_size == 0
+
+
+async def test_a_game_that_begins_during_a_deletion_is_closed_by_it(parlour, monkeypatch):
+    lobby, keeper = await parlour.challenge(), parlour.club.keeper
+    accept = partial(parlour.club.matchmaker.accept, parlour.asks(parlour.ben), lobby.id, 0)
+    hold_all, accepts = keeper.hold_all, [accept]
+
+    @asynccontextmanager
+    async def accept_and_hold(table_ids):
+        """The deletion has listed the member's tables, and found none."""
+        if accepts:
+            await accepts.pop()()
+        async with hold_all(table_ids) as held:
+            yield held
+
+    monkeypatch.setattr(keeper, "hold_all", accept_and_hold)
+    await privacy.forget(parlour.club, parlour.ana.user)
+    assert (await parlour.stored(lobby.id)).over
+    assert await parlour.seated(parlour.ben) is None

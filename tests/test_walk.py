@@ -1,0 +1,79 @@
+"""A seeded random walk. `WALKS=200 pytest tests/test_walk.py` goes further."""
+
+import asyncio
+import os
+from collections import Counter
+
+import pytest
+from discord.app_commands import Command
+
+from bot.delivery import showings
+from bot.model.change import Subject, SubjectKind
+from bot.play.clock import MINUTE
+from tests.faults.duel import number_on
+from tests.walk import COMMANDS, Walk
+
+
+async def test_the_walk_knows_every_command(bot):
+    commands = (each for each in bot.client.tree.walk_commands() if isinstance(each, Command))
+    assert {command.qualified_name for command in commands} == set(COMMANDS)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 3))))
+async def test_whatever_members_do_all_comes_right_in_the_end(bot, clock, seed):
+    walk = Walk(bot, clock, seed)
+    await walk.take(400)
+    bot.discord.faults.clear()
+    await asyncio.sleep(2 * MINUTE)
+    assert [each for each in walk.requests if not (each.answered or each.met_fault)] == []
+    await check_messages(bot, walk)
+
+    await finish_every_game(bot, walk)
+    await check_messages(bot, walk)
+    sql = bot.club.db.live
+    assert await sql.run("SELECT * FROM seats WHERE taken_in IS NOT NULL") == []
+    assert (await bot.club.debts.owed(), len(bot.client.desk.courier.outbox)) == ([], 0)
+    await check_boards(sql)
+
+
+async def finish_every_game(bot, walk):
+    """Nobody is stuck: each can put their seat on Auto, and that ends the game."""
+    for channel in walk.channels:
+        for member in walk.members:
+            await member.slash(channel, "flip")
+            await member.slash(channel, "auto")
+    await asyncio.sleep(11 * MINUTE)
+
+
+async def check_messages(bot, walk):
+    """Each newest copy shows the newest state, and no lobby that has closed looks open."""
+    sql, messages = bot.club.db.live, [m for each in walk.channels for m in each.messages]
+    for kind in (SubjectKind.TABLE, SubjectKind.LOBBY):
+        for key in await sql.column(f"SELECT id FROM {kind}"):
+            showing = showings.drawn(await bot.club.debts.newest(Subject(kind, key)))
+            for message in messages:
+                if showing.copy and message.id == showing.copy.message:
+                    shown = [each["custom_id"] for each in message.controls if not each["disabled"]]
+                    live = [
+                        c["custom_id"]
+                        for row in showing.page.rows
+                        for c in row
+                        if not c["disabled"]
+                    ]
+                    assert (message.title, shown) == (showing.page.embeds[0].title, live)
+    lobbies = await sql.column("SELECT id FROM lobbies")
+    assert [m for m in messages if "Cancel" in m.enabled and number_on(m) not in lobbies] == []
+
+
+async def check_boards(sql):
+    games, wins = Counter(), Counter()
+    for member, won in await sql.run("SELECT member, won FROM results WHERE ranked = 1"):
+        games[member] += 1
+        wins[member] += won
+    stored = await sql.run("SELECT member, games, wins FROM standings WHERE span = 0")
+    assert sorted(stored) == sorted((member, games[member], wins[member]) for member in games)
+    assert (
+        await sql.value("SELECT count(DISTINCT game) FROM results")
+        == await sql.value("SELECT count(*) FROM games")
+        > 0
+    )

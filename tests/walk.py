@@ -1,0 +1,125 @@
+"""Members who wander through every command and every button that they have ever seen.
+
+A new command needs a line in `COMMANDS`, and `tests/test_walk.py` fails until it has one.
+"""
+
+import asyncio
+import random
+from contextlib import suppress
+
+from bot.engine.variants import PRESETS
+from bot.play.clock import DAY, HOUR
+
+RULES = (*PRESETS, "Ours")
+
+
+def maybe(dice, **options):
+    """Each option is given, or not."""
+    return {name: dice.choice(values) for name, values in options.items() if dice.random() < 0.5}
+
+
+def opponents(walk):
+    names = ("opponent", "opponent2", "opponent3")[: walk.dice.choice((0, 1, 1, 1, 2, 3))]
+    picked = walk.dice.sample([*walk.members, walk.discord.bot], len(names))
+    return dict(zip(names, picked, strict=True))
+
+
+COMMANDS = {
+    "challenge": lambda w: opponents(w) | maybe(w.dice, rules=RULES, length=("quick", "timed")),
+    "flip": lambda w: {},
+    "auto": lambda w: maybe(w.dice, until=("war", "end")),
+    "table": lambda w: {},
+    "surrender": lambda w: {},
+    "endgame": lambda w: {"member": w.dice.choice(w.members)},
+    "rules": lambda w: maybe(w.dice, rules=RULES),
+    "help": lambda w: {},
+    "leaderboard": lambda w: maybe(w.dice, board=("rate", "pot"), period=("week", "all")),
+    "stats": lambda w: maybe(w.dice, member=w.members),
+    "history": lambda w: maybe(w.dice, member=w.members),
+    "replay": lambda w: maybe(w.dice, game=("1", "2", "99")),
+    "privacy": lambda w: {},
+    "settings": lambda w: maybe(
+        w.dice, feed=("compact", "every"), pictures=(True, False), idle=(1, 5)
+    ),
+    "houserules save": lambda w: {"name": "Ours"} | maybe(w.dice, base=RULES, ace=("low",)),
+    "houserules delete": lambda w: {"name": "Ours"},
+    "newseason": lambda w: {},
+}
+
+
+class Walk:
+    def __init__(self, bot, clock, seed):
+        self.bot, self.discord, self.clock, self.dice = bot, bot.discord, clock, random.Random(seed)
+        server, may = self.discord.server(), {"manage_guild": True, "manage_messages": True}
+        self.channels = [server.channel(), server.channel()]
+        self.members = [server.member("Mia", **may), *map(server.member, ("Ana", "Ben", "Cy"))]
+        self.requests, self._seen = [], []
+
+    async def take(self, steps):
+        weights = {
+            self._challenge: 8,
+            self._command: 20,
+            self._press_something_new: 50,
+            self._press_anything: 12,
+            self._wait: 5,
+            self._jump: 1,
+            self._trouble: 2,
+            self._restart: 1,
+            self._delete: 1,
+        }
+        for step in self.dice.choices(list(weights), list(weights.values()), k=steps):
+            if request := await step():
+                self.requests.append(request)
+            # With no pause at all, the next request races this one.
+            await asyncio.sleep(self.dice.choice((0, 0.3, 1)))
+
+    async def _challenge(self):
+        return await self._command("challenge")
+
+    async def _command(self, name=None):
+        name = name or self.dice.choice(list(COMMANDS))
+        member, channel = self.dice.choice(self.members), self.dice.choice(self.channels)
+        return member.slash(channel, name, **COMMANDS[name](self))
+
+    async def _press_something_new(self):
+        messages = self.dice.choice(self.channels).by_id.values()
+        live = [each.newest for each in messages if each.enabled]
+        public = [each for each in live if not each.message.ephemeral]
+        if live:
+            self._seen.append(self.dice.choice(live[-1:] + public[-2:] * 2))
+            return self._press(self._seen[-1])
+        return None
+
+    async def _press_anything(self):
+        return self._press(self.dice.choice(self._seen)) if self._seen else None
+
+    def _press(self, version):
+        controls = [each for each in version.controls if not each.get("disabled")]
+        control = self.dice.choice(controls + controls[:1] * len(controls))
+        member = version.message.reader or self.dice.choice(self.members)
+        if "options" not in control:
+            return member.press_id(version, control["custom_id"])
+        with suppress(LookupError):  # the menu is stuck on that choice
+            return member.choose(version, self.dice.choice(control["options"])["label"])
+
+    async def _wait(self):
+        await asyncio.sleep(self.dice.choice((5, 40, 200)))
+
+    async def _jump(self):
+        self.clock.skew += self.dice.choice((-HOUR, -20, 20, HOUR, DAY))
+
+    async def _trouble(self):
+        faults, times = self.discord.faults, self.dice.randint(1, 4)
+        which = {
+            "times": times,
+            "after": self.dice.random() < 0.5,
+            "channel": self.dice.choice(self.channels),
+        }
+        self.dice.choice((faults.reset, lambda **which: faults.fail(status=503, **which)))(**which)
+
+    async def _restart(self):
+        await self.bot.restart(down_for=self.dice.choice((0, 30)))
+
+    async def _delete(self):
+        if messages := self.dice.choice(self.channels).messages:
+            self.dice.choice(messages[-3:]).delete()
