@@ -1,20 +1,44 @@
 """Stopping cleanly on Ctrl-C and SIGTERM."""
 
 import asyncio
+import os
 import signal
+import sys
+import threading
 from collections.abc import Coroutine
-from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
+
+STOP_SECONDS = 8.5  # Docker kills a container ten seconds after asking it to stop
+_CANCEL_AGAIN_SECONDS = 0.1
 
 
-def stop_signal() -> asyncio.Event:
+def stop_signal(within: float = threading.TIMEOUT_MAX) -> asyncio.Event:
+    """Set by the first signal. The process ends at a second, or `within` seconds of the first."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    # A thread, since what hangs may be the loop's own end, waiting on a name server.
+    deadline = threading.Timer(within, _leave)
+    deadline.daemon = True
+
+    def on_signal() -> None:
+        if stop.is_set():
+            _leave()
+        stop.set()
+        deadline.start()
+
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
-            loop.add_signal_handler(number, stop.set)
+            loop.add_signal_handler(number, on_signal)
         except NotImplementedError:  # Windows
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(on_signal))
     return stop
+
+
+def _leave() -> NoReturn:
+    """Safe at any moment, since a move is committed before it is shown."""
+    try:
+        print("Stopped without waiting any longer.", file=sys.stderr, flush=True)
+    finally:
+        os._exit(0)
 
 
 async def until(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
@@ -22,6 +46,7 @@ async def until(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
     working, stopping = asyncio.create_task(work), asyncio.create_task(stop.wait())
     await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
     stopping.cancel()
-    working.cancel()
-    with suppress(asyncio.CancelledError):
-        await working
+    while working.cancel():  # discord.py swallows a cancellation that finds it reconnecting
+        await asyncio.wait([working], timeout=_CANCEL_AGAIN_SECONDS)
+    if not working.cancelled():
+        working.result()

@@ -69,6 +69,8 @@ class Gateway:
         self.reachable = asyncio.Event()
         """Clear this to keep new connections waiting."""
         self.reachable.set()
+        self.attempts = 0
+        """Connections asked for, those kept waiting included."""
         self._shards = {}
         self._connections = set()
 
@@ -93,6 +95,7 @@ class Gateway:
             self._shards.clear()
 
     async def serve(self, request):
+        self.attempts += 1
         await self.reachable.wait()
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
