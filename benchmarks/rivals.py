@@ -1,6 +1,7 @@
 """The bots that Warbot is measured against: `python -m benchmarks.rivals floor|peer`.
 
 Each finds the stand-in through the same variables as Warbot, and will not start without them.
+Each runs on Warbot's event loop and collector settings, so that only the bots differ.
 """
 
 import os
@@ -9,6 +10,8 @@ import sys
 import discord
 import yarl
 from discord.ext import commands
+
+from bot.cli.tuning import run_tuned
 
 
 class Counter(discord.ui.View):
@@ -40,6 +43,11 @@ def add_peer(bot):
         await game.start(await commands.Context.from_interaction(interaction))
 
 
+async def serve(bot):
+    async with bot:
+        await bot.start(os.environ["DISCORD_TOKEN"])
+
+
 def main(name):
     discord.http.Route.BASE = os.environ["DISCORD_API_URL"]
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(os.environ["DISCORD_GATEWAY_URL"])
@@ -52,7 +60,8 @@ def main(name):
         await bot.tree.sync()
         print("Ready")
 
-    bot.run(os.environ["DISCORD_TOKEN"])
+    discord.utils.setup_logging()
+    run_tuned(serve(bot))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
 """`warbot run`."""
 
-import asyncio
-import gc
-
 from bot.cli.client import Warbot
 from bot.cli.config import Config
 from bot.cli.connection import explained_failures, invite_link, log_in
 from bot.cli.logs import start_logging
-from bot.cli.stopping import stop_signal, until
+from bot.cli.stopping import STOP_SECONDS, stop_signal, until
+from bot.cli.tuning import run_tuned
 from bot.delivery.reach import now
 from bot.play.club import Club
 from bot.store.database import open_database
@@ -18,25 +16,13 @@ from bot.ui.text import counted
 def run(config: Config) -> int:
     config.check_token()
     start_logging(config.token)
-    # At the default of 700, the collector keeps sifting presses that are still in flight.
-    gc.set_threshold(20_000)
-    gc.freeze()  # and the imported code need never be sifted
-    with asyncio.Runner(loop_factory=_fastest_loop) as runner:
-        runner.run(_serve(config))
+    run_tuned(_serve(config))
     print("Stopped. Every game is saved.")
     return 0
 
 
-def _fastest_loop() -> asyncio.AbstractEventLoop:
-    try:
-        import uvloop
-    except ImportError:  # not built for Windows
-        return asyncio.new_event_loop()
-    return uvloop.new_event_loop()
-
-
 async def _serve(config: Config) -> None:
-    stop = stop_signal()
+    stop = stop_signal(within=STOP_SECONDS)
     print(_describe_database(config), flush=True)
     # The database is outermost, so that it outlasts every handler and is always closed.
     async with open_database(config.database) as db, Warbot(Club(db, now)) as bot:
