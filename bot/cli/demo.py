@@ -12,14 +12,16 @@ import discord
 import simcord
 
 from bot.cli.client import Warbot
+from bot.cli.demo_page import Queue
 from bot.cli.fault import Fault
 from bot.cli.logs import start_logging
-from bot.cli.stopping import stop_signal, until
+from bot.cli.stopping import STOP_SECONDS, stop_signal, until
 from bot.delivery.reach import now
 from bot.play.club import Club, secret_seed
 from bot.store.database import open_database
 
 SAMPLES = ("Ana (sample)", "Ben (sample)", "Cy (sample)", "Dee (sample)")
+_SETTLE_SECONDS = 120  # at the default of 5, a busy machine passes for a stuck bot
 _WELCOME = (
     "**This is a simulator, not Discord.** The bot is real, and the four members are samples.\n"
     "Type `/challenge` below and pick an opponent. Pick me to play alone, or switch between the"
@@ -27,11 +29,14 @@ _WELCOME = (
 )
 
 
-class Stage(NamedTuple):
+class Demo(NamedTuple):
     env: simcord.Env
     preview: simcord.Preview
     channel: simcord.ChannelHandle
     members: list[simcord.MemberActor]
+
+
+Stage = Demo
 
 
 def demo(port: int) -> int:
@@ -44,22 +49,25 @@ def demo(port: int) -> int:
 
 
 async def _serve(port: int) -> None:
-    stop = stop_signal()
-    async with open_demo(port) as stage:
+    stop = stop_signal(within=STOP_SECONDS)
+    async with open_demo(port) as opened:
         print("This is a simulator, not Discord. Its members are samples, and nothing is kept.")
-        print(f"Open {stage.preview.url}\nCtrl-C stops it.", flush=True)
-        await until(stop, keep_time(stage))
+        print(f"Open {opened.preview.url}\nCtrl-C stops it.", flush=True)
+        await until(stop, keep_time(opened))
 
 
 @asynccontextmanager
 async def open_demo(
     port: int = 0, new_seed: Callable[[], bytes] = secret_seed
-) -> AsyncIterator[Stage]:
+) -> AsyncIterator[Demo]:
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="warbot-demo-"))
         db = await stack.enter_async_context(open_database(Path(folder, "demo.db")))
         bot = Warbot(Club(db, now, new_seed))
-        env = await stack.enter_async_context(simcord.run(bot, shard_count=1))
+        own_hook = bot.tree.on_error
+        simulator = simcord.run(bot, shard_count=1, settle_timeout=_SETTLE_SECONDS)
+        env = await stack.enter_async_context(simulator)
+        bot.tree.error(own_hook)  # SimCord's takes every refusal for a failure of the bot
         env.backend.bot_user.name = "Warbot"
         server = env.create_guild("Simulator")
         channel = server.create_text_channel("war-simulator")
@@ -69,16 +77,19 @@ async def open_demo(
         await env.settle()
         await bot.get_partial_messageable(channel.id).send(_WELCOME)
         preview = env.preview(channel, viewers=members, layout="channel", port=port)
-        yield Stage(env, await stack.enter_async_context(preview), channel, members)
+        yield Demo(env, await stack.enter_async_context(preview), channel, members)
 
 
-async def keep_time(stage: Stage) -> None:
-    """The simulator's clock stands still unless it is moved."""
-    while True:
-        await asyncio.sleep(1)
-        with suppress(simcord.SetupError):  # a press is being handled, so skip a beat
-            calls = len(stage.env.http_requests)
-            await stage.env.advance_time(1)
-            # The page turns presses away while it refreshes, so do that only for news.
-            if len(stage.env.http_requests) != calls:
-                await stage.preview.refresh()
+async def keep_time(stage: Demo) -> None:
+    """Move the simulator's clock, which else stands still, until the page ends the session."""
+    env, preview = stage.env, stage.preview
+    turn, shown = Queue(preview).turn, len(env.http_requests)
+    ended = asyncio.create_task(preview.wait_closed())
+    while not ended.done():
+        async with turn:
+            await env.advance_time(1)
+            if (calls := len(env.http_requests)) != shown:
+                shown = calls
+                with suppress(simcord.SetupError):  # the session is just ending
+                    await preview.refresh()
+        await asyncio.wait([ended], timeout=1)

@@ -1,0 +1,79 @@
+"""Seeded actions on the demo's page, beside a game on Auto. DEMO_ACTIONS says how many."""
+
+import os
+import random
+import re
+from collections import Counter
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser import WAIT, LostAction, Visitor, needs_chromium, phone
+from tests.cli.demo import demo
+
+ACTIONS = int(os.environ.get("DEMO_ACTIONS", 20))
+SEED = int(os.environ.get("DEMO_SEED", 1))
+REFUSED = re.compile("You have no game|someone else.s table")
+
+
+class Run:
+    """Ana and Ben play by hand, Cy plays the bot on Auto, and Dee is refused."""
+
+    def __init__(self, visitor):
+        self.visitor, self.chance = visitor, random.Random(SEED)
+        self.member, self.on_auto, self.tally = "Ana", None, Counter()
+
+    async def open_table(self):
+        await self.visitor.slash("challenge", opponent="Ben")
+        await self.visitor.switch("Ben")
+        await self.visitor.press("Accept")
+        self.member = "Ben"
+
+    async def keep_auto_running(self):
+        if self.on_auto and await self.visitor.button("Flip", self.on_auto).count():
+            return
+        await self.visitor.switch("Cy")
+        await self.visitor.slash("challenge", opponent="Warbot")
+        self.on_auto = self.visitor.message(await self.visitor.press("Auto"))
+        await self.visitor.see("Auto", self.on_auto)
+        await self.visitor.switch(self.member)
+        self.tally["games on Auto"] += 1
+
+    async def act(self):
+        await self.chance.choice([self.switch, self.slash, self.press])()
+
+    async def switch(self):
+        self.member = self.chance.choice([m for m in ("Ana", "Ben", "Dee") if m != self.member])
+        await self.visitor.switch(self.member)
+        self.tally["switches"] += 1
+
+    async def slash(self):
+        command = self.chance.choice(["flip", "flip", "table", "stats"])
+        await self.check_answer("commands", await self.visitor.slash(command))
+
+    async def press(self):
+        try:
+            await self.check_answer("presses", await self.visitor.press("Flip"))
+        except LostAction:
+            if await self.visitor.button("Flip", self.on_auto).count():
+                raise
+            self.tally["presses of a button that had gone"] += 1
+
+    async def check_answer(self, kind, receipt):
+        answer = self.visitor.message(receipt)
+        await expect(answer).to_be_visible(timeout=WAIT)
+        self.tally[kind] += 1
+        self.tally["refusals"] += bool(await answer.get_by_text(REFUSED).count())
+
+
+@needs_chromium
+@pytest.mark.timeout(600 + 20 * ACTIONS)
+async def test_no_action_is_lost_and_ctrl_c_ends_it_cleanly(tmp_path):
+    async with demo(tmp_path) as running, phone(running.url) as page:
+        run = Run(Visitor(page))
+        await run.open_table()
+        for _ in range(ACTIONS):
+            await run.keep_auto_running()
+            await run.act()
+    print(dict(run.tally))
+    assert all(run.tally[kind] for kind in ("switches", "commands", "presses", "refusals"))
