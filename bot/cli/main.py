@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 from bot.cli import simulate
 from bot.cli.config import Config, load_config
 from bot.cli.fault import Fault
-from bot.store.files import UnusableDatabase, back_up
+from bot.store.files import UnusableDatabase, back_up, check_log
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -19,9 +20,16 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe may lack some characters
     options = parser().parse_args(arguments)
     try:
-        return int(options.command(options))
+        status = int(options.command(options))
+        sys.stdout.flush()  # here, where a closed pipe or a full disk can still be reported
+        return status
     except (Fault, UnusableDatabase) as fault:
         print(fault, file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(f"warbot: {error}", file=sys.stderr)
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try it again on its way out
         return 1
     except KeyboardInterrupt:  # before the bot had anything to finish
         return 0 if options.command in (_run, _demo) else simulate.INTERRUPTED
@@ -86,6 +94,7 @@ def _check(_: argparse.Namespace) -> int:
 
 def _backup(options: argparse.Namespace) -> int:
     database = _config().database
+    check_log(database)
     back_up(database, options.file)
     print(f"Copied {database} to {options.file.resolve()}")
     return 0

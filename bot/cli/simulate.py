@@ -15,6 +15,7 @@ from bot.engine.rules import MAX_SEATS, MIN_SEATS, OPTIONS, QUICK_BATTLES, Lengt
 from bot.engine.variants import CLASSIC, PRESETS, find_preset
 
 GAMES = 1_000
+MAX_GAMES = 10_000_000  # every result is held in memory, at some 100 bytes each
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
@@ -47,7 +48,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"to the last card, or {QUICK_BATTLES} battles (default: %(default)s)",
     )
     parser.add_argument("--piles", help='play this deal, top card first: "A K 10 | 2 3 J"')
-    parser.add_argument("--games", type=int, help=f"default: {GAMES}, or 1 with --piles")
+    parser.add_argument(
+        "--games", type=int, help=f"up to {MAX_GAMES:,} (default: {GAMES}, or 1 with --piles)"
+    )
     parser.add_argument("--seed", type=int, help="repeat a run (default: chosen and printed)")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -75,6 +78,8 @@ def _simulation(options: argparse.Namespace) -> Simulation:
     seats = len(piles) if piles else options.players or MIN_SEATS
     if options.games is not None and options.games < 1:
         raise ValueError(f"--games must be 1 or more, not {options.games}.")
+    if options.games is not None and options.games > MAX_GAMES:
+        raise ValueError(f"--games must be {MAX_GAMES:,} or fewer.")
     return Simulation(
         rules=_preset(options.rules, seats).changed(**_changes(options.settings)),
         length=Length(options.length),

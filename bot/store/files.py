@@ -1,6 +1,7 @@
 """The database as a file: inspecting it, migrating it and copying it."""
 
 import os
+import re
 import sqlite3
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -9,11 +10,14 @@ from importlib.resources import files
 from pathlib import Path
 
 APPLICATION_ID = int.from_bytes(b"WAR!")
+OLDEST_SQLITE = (3, 37)  # for STRICT tables
 MIGRATIONS = tuple(
     script.read_text(encoding="utf-8")
     for script in sorted((files(__package__) / "migrations").iterdir(), key=str)
     if script.name.endswith(".sql")
 )
+_COMPANIONS = ("-wal", "-shm", "-journal", ".lock")
+_LOGLESS_HEADER = re.compile(rb"SQLite format 3\0..\x01\x01", re.DOTALL)
 
 
 class UnusableDatabase(Exception):
@@ -36,6 +40,8 @@ def explained(path: Path) -> Iterator[None]:
             " WARBOT_DATABASE at another file."
         ) from error
     except sqlite3.DatabaseError as error:
+        if _has_log(path) and _is_sound_alone(path):
+            raise _foreign_log(path) from error
         raise UnusableDatabase(
             f"The database {path} is damaged ({error}) and was left untouched."
             " Restore a backup, or move the file away to start afresh."
@@ -44,6 +50,7 @@ def explained(path: Path) -> Iterator[None]:
 
 def version_of(path: Path, known: int = len(MIGRATIONS)) -> int:
     """The format's version, 0 for a new file. Refuses what it cannot vouch for, read-only."""
+    _check_sqlite()
     if not path.exists():
         return 0
     with explained(path), closing(sqlite3.connect(read_only(path), uri=True)) as connection:
@@ -71,6 +78,49 @@ def version_of(path: Path, known: int = len(MIGRATIONS)) -> int:
     return int(version)
 
 
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        oldest = ".".join(map(str, OLDEST_SQLITE))
+        raise UnusableDatabase(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Warbot needs {oldest} or later."
+            " Upgrade the system's SQLite, or use a Python that brings its own, or Docker."
+        )
+
+
+def check_log(path: Path) -> None:
+    """Refuse a backup that lies beside an older file's log, which SQLite would replay onto it.
+
+    A backup's header says that it has no log. Call this before the process connects: closing
+    the file would drop SQLite's locks on it.
+    """
+    with explained(path):
+        if path.exists() and _has_log(path):
+            with path.open("rb") as file:
+                if _LOGLESS_HEADER.match(file.read(20)):
+                    raise _foreign_log(path)
+
+
+def _has_log(path: Path) -> bool:
+    log = Path(f"{path}-wal")
+    return log.exists() and log.stat().st_size > 0
+
+
+def _is_sound_alone(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(f"{read_only(path)}&immutable=1", uri=True)) as connection:
+            return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    except sqlite3.Error:
+        return False
+
+
+def _foreign_log(path: Path) -> UnusableDatabase:
+    return UnusableDatabase(
+        f"The log {path}-wal does not fit {path.name}, and both were left untouched. This happens"
+        " when a backup is put beside the old database's log. With the bot stopped, move"
+        f" {path.name}-wal and any {path.name}-shm away."
+    )
+
+
 def check_writable(path: Path) -> None:
     """Find out without opening the database, which a running bot may hold."""
     folder = next(parent for parent in path.parents if parent.exists())
@@ -82,6 +132,7 @@ def check_writable(path: Path) -> None:
 
 def migrate(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
     """Bring the file up to date in one transaction, after a backup."""
+    check_log(path)
     version = version_of(path, len(migrations))
     if version == len(migrations):
         return
@@ -103,24 +154,24 @@ def back_up(path: Path, target: Path) -> None:
             f"There is no database at {path}. Run this from the bot's folder,"
             " or set WARBOT_DATABASE."
         )
-    if target.exists():
+    if os.path.lexists(target):
         raise UnusableDatabase(f"{target} already exists. Choose a new name for the backup.")
+    if os.path.realpath(target) in (f"{path.resolve()}{end}" for end in _COMPANIONS):
+        raise UnusableDatabase(f"The database uses the name {target}. Choose another.")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         _copy(path, target)
     except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(f"The backup {target} cannot be written: {error}.") from error
+        reason = getattr(error, "strerror", None) or error
+        raise UnusableDatabase(f"The backup {target} cannot be written: {reason}.") from error
 
 
 def _copy(path: Path, target: Path) -> None:
     # Half a copy must never pass for a backup.
-    partial = target.with_name(f"{target.name}.partial")
-    partial.unlink(missing_ok=True)
-    try:
+    with tempfile.TemporaryDirectory(prefix="partial-", dir=target.parent) as folder:
+        partial = Path(folder, "copy").resolve()
         with closing(sqlite3.connect(read_only(path), uri=True)) as connection:
-            connection.execute("VACUUM INTO ?", [str(partial.resolve())])
+            connection.execute("VACUUM INTO ?", [partial.as_uri()])
         with partial.open("rb+") as copy:
             os.fsync(copy.fileno())
         partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)

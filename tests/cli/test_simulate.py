@@ -155,6 +155,8 @@ def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
         (["--set", "ace=low", "--set", "ace=high"], ["ace", "'low'", "'high'"]),
         (["--set", "steal=on"], ["steal=on needs pickup=won-pile and turns=in-turn"]),
         (["--games", "0"], ["--games", "1 or more"]),
+        (["--games", "10000000000000000000"], ["--games", "10,000,000 or fewer"]),
+        (["--games", "10000001"], ["--games", "10,000,000 or fewer"]),
         (["--games", "many"], ["--games", "'many'"]),
         (["--players", "5"], ["--players", "5", "choose from"]),
         (["--length", "timed"], ["'timed'", "full", "quick"]),

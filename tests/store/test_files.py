@@ -1,3 +1,5 @@
+import os
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -98,3 +100,69 @@ async def test_a_backup_holds_what_is_still_in_the_log_and_overwrites_nothing(db
         back_up(db_path, db_path)
     with pytest.raises(UnusableDatabase, match="no database at"):
         back_up(db_path.with_name("typo.db"), copy.with_name("tuesday.db"))
+
+
+@pytest.mark.parametrize("name", ["x" * 255, "what? #1 100%", os.fsdecode(b"caf\xc3\xa9 \xff")])
+def test_a_backup_takes_any_name_that_a_file_can_have(stored, name):
+    copy = stored.parent / "copies" / name
+    back_up(stored, copy)
+    assert list(copy.parent.iterdir()) == [copy]
+    assert version_of(copy.rename(copy.with_name("plain"))) == len(MIGRATIONS)
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("x" * 300, "too long"),
+        (f"{'x' * 300}/copy.db", "too long"),
+        ("war.db/copy.db", "cannot be written"),
+        ("war.db-wal", "uses the name"),
+        ("war.db-journal", "uses the name"),
+    ],
+)
+def test_a_backup_that_cannot_have_its_name_says_why_and_leaves_nothing(stored, name, reason):
+    with pytest.raises(UnusableDatabase, match=reason):
+        back_up(stored, stored.parent / name)
+    assert list(stored.parent.iterdir()) == [stored]
+
+
+async def test_an_old_sqlite_is_named(db_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 36, 0))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.36.0")
+    with pytest.raises(UnusableDatabase, match=r"has SQLite 3\.36\.0, and Warbot needs 3\.37"):
+        async with open_database(db_path):
+            pass
+
+
+def leave_log(path, sql, beside):
+    """Leave the log of a change to `path` beside another file, as a kill and a restore do."""
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(f"PRAGMA journal_mode = WAL; {sql}")
+        shutil.copy(f"{path}-wal", f"{beside}-wal")
+
+
+async def test_a_backup_beside_an_old_log_is_refused_even_if_the_two_seem_to_fit(stored):
+    restored = stored.with_name("restored.db")
+    back_up(stored, restored)
+    leave_log(stored, "DELETE FROM servers", beside=restored)
+    assert "move restored.db-wal" in await refusal(restored)
+
+    restored.with_name("restored.db-wal").unlink()
+    migrate(restored)
+    assert query(restored, "SELECT id FROM servers") == [(7,)]
+
+
+async def test_a_plain_copy_beside_an_old_log_is_not_called_damaged(stored):
+    query(stored, "PRAGMA journal_mode = WAL")
+    restored = shutil.copy(stored, stored.with_name("restored.db"))
+    query(stored, "CREATE TABLE filler AS SELECT zeroblob(100000)")
+    leave_log(stored, "CREATE TABLE more (name)", beside=restored)
+    assert "move restored.db-wal" in await refusal(restored)
+
+
+def test_a_database_s_own_log_is_read(stored):
+    query(stored, "PRAGMA journal_mode = WAL")
+    killed = shutil.copy(stored, stored.with_name("killed.db"))
+    leave_log(stored, "INSERT INTO servers (id) VALUES (8)", beside=killed)
+    migrate(killed)
+    assert query(killed, "SELECT id FROM servers") == [(7,), (8,)]
