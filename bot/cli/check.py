@@ -9,12 +9,13 @@ from bot.cli.client import Warbot
 from bot.cli.config import Config
 from bot.cli.connection import explained_failures, invite_link, log_in
 from bot.cli.fault import Fault
+from bot.cli.installation import install_faults
 from bot.cli.logs import start_logging
-from bot.cli.registration import is_current
+from bot.cli.registration import entry_points, is_current
 from bot.delivery.reach import now
 from bot.play.club import Club
 from bot.store.database import open_database
-from bot.store.files import UnusableDatabase, check_writable, version_of
+from bot.store.files import UnusableDatabase, check_log, check_writable, version_of
 
 
 class _Inspector(Warbot):
@@ -48,6 +49,7 @@ async def _report(subject: str, test: Awaitable[str]) -> bool:
 
 
 async def _database(path: Path) -> str:
+    check_log(path)
     version = version_of(path)
     check_writable(path)
     return f"{path} is sound" if version else f"{path} does not exist yet, and will be created"
@@ -58,10 +60,19 @@ async def _discord(config: Config) -> str:
     with tempfile.TemporaryDirectory() as folder, explained_failures():
         async with open_database(Path(folder, "check.db")) as db, _Inspector(Club(db, now)) as bot:
             await log_in(bot, config)
-            commands = (
-                "The commands are registered."
-                if await is_current(bot.tree)
-                else "The commands are not registered yet, or have changed: `warbot run` does it."
-            )
-            found = (f"the token belongs to {bot.user}", commands, f"Invite: {invite_link(bot)}")
-            return "\n       ".join(found)
+            found = [f"The token belongs to {bot.user}.", *await _commands(bot)]
+            faults = list(install_faults(await bot.application_info()))
+            report = "\n       ".join([*faults, *found, f"Invite: {invite_link(bot)}"])
+    if faults:
+        raise Fault(report)
+    return report
+
+
+async def _commands(bot: Warbot) -> list[str]:
+    state = (
+        "The commands are registered."
+        if await is_current(bot.tree)
+        else "The commands are not registered yet, or have changed: `warbot run` does it."
+    )
+    kept = [each["name"] for each in await entry_points(bot.tree)]
+    return [state, *(f"The Entry Point command, {name}, is left as it is." for name in kept)]

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cli.registration import is_current
+from bot.cli.registration import register
 from bot.delivery.courier import Courier
 from bot.delivery.timers import Timers
 from bot.play.club import Club
@@ -50,8 +50,7 @@ class Warbot(commands.AutoShardedBot):
         await self.register_commands()
 
     async def register_commands(self) -> None:
-        if not await is_current(self.tree):
-            await self.tree.sync()
+        if await register(self.tree):
             log.info("Registered %d commands with Discord", len(self.tree.get_commands()))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:

@@ -17,6 +17,15 @@ from bot.delivery.reach import WANTED
 _LOGIN_SECONDS = 30
 _BAD_TOKEN = 4004
 _REJECTED = f"Discord rejected DISCORD_TOKEN: it is incomplete, or has been reset. {GET_A_TOKEN}"
+_NO_ROOTS = (
+    "Python lacks the root certificates. On Linux, install ca-certificates; on macOS, run Install"
+    " Certificates.command in Python's folder. If a proxy inspects your traffic, set the"
+    " environment variable SSL_CERT_FILE to its certificate."
+)
+_WRONG_CLOCK = "Check this machine's date and time."
+_WRONG_HOST = "Another machine answered. Check any proxy, and DISCORD_API_URL if you have set it."
+# By OpenSSL's code: not yet valid, expired, for another name, for another address.
+_CERTIFICATE_ADVICE = {9: _WRONG_CLOCK, 10: _WRONG_CLOCK, 62: _WRONG_HOST, 64: _WRONG_HOST}
 
 
 @contextmanager
@@ -33,11 +42,20 @@ def explained_failures() -> Iterator[None]:
             f"Discord answered with an error: {str(error)[:200]}\nIf it goes on, see"
             " https://discordstatus.com, and check DISCORD_API_URL if you have set it."
         ) from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise Fault(_untrusted(error)) from None
     except (OSError, aiohttp.ClientError) as error:
         raise Fault(
             f"Cannot reach Discord at {yarl.URL(Route.BASE).host}: {error or 'no answer'}\nCheck"
             " the network connection and any firewall, and DISCORD_API_URL if you have set it."
         ) from None
+
+
+def _untrusted(error: aiohttp.ClientConnectorCertificateError) -> str:
+    cause = error.certificate_error
+    advice = _CERTIFICATE_ADVICE.get(getattr(cause, "verify_code", 0), _NO_ROOTS)
+    reason = getattr(cause, "verify_message", cause)
+    return f"The certificate of {error.host} cannot be verified ({reason}). {advice}"
 
 
 async def log_in(client: discord.AutoShardedClient, config: Config) -> None:

@@ -4,7 +4,9 @@ from typing import Any
 
 import discord
 from discord import app_commands
+from discord.http import Route
 
+_ENTRY_POINT = 4
 # Discord adds fields of its own, and leaves out those that are false or empty.
 _COMPARED = (
     *("name", "description", "type", "value", "required", "autocomplete", "min_value", "max_value"),
@@ -12,14 +14,44 @@ _COMPARED = (
 )
 
 
-async def is_current(tree: app_commands.CommandTree[Any]) -> bool:
-    client = tree.client
-    try:
-        registered = await client.http.get_global_commands(client.application_id)
-    except discord.NotFound:  # a proxy may not offer the list
+async def register(tree: app_commands.CommandTree[Any]) -> bool:
+    """Whether there was anything to tell.
+
+    Not `tree.sync`, which would drop an Entry Point command. Discord refuses that, with 50240.
+    """
+    if await is_current(tree):
         return False
-    own = [command.to_dict(tree) for command in tree.get_commands()]
-    return sorted(map(_shape, registered)) == sorted(map(_shape, own))
+    client = tree.client
+    commands = [*_own(tree), *await entry_points(tree)]
+    await client.http.bulk_upsert_global_commands(client.application_id, commands)
+    return True
+
+
+async def is_current(tree: app_commands.CommandTree[Any]) -> bool:
+    registered = [each for each in await _registered(tree) if not _is_entry_point(each)]
+    return sorted(map(_shape, registered)) == sorted(map(_shape, _own(tree)))
+
+
+async def entry_points(tree: app_commands.CommandTree[Any]) -> list[Any]:
+    """Discord adds such a command itself, when the host turns Activities on."""
+    return list(filter(_is_entry_point, await _registered(tree)))
+
+
+def _is_entry_point(command: Any) -> bool:
+    return bool(command.get("type") == _ENTRY_POINT)
+
+
+def _own(tree: app_commands.CommandTree[Any]) -> list[Any]:
+    return [command.to_dict(tree) for command in tree.get_commands()]
+
+
+async def _registered(tree: app_commands.CommandTree[Any]) -> list[Any]:
+    """With their translations, which a command that is sent back would otherwise lose."""
+    route = Route("GET", "/applications/{id}/commands", id=tree.client.application_id)
+    try:
+        return list(await tree.client.http.request(route, params={"with_localizations": "true"}))
+    except discord.NotFound:  # a proxy may not offer the list
+        return []
 
 
 def _shape(part: Any) -> str:

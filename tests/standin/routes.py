@@ -14,6 +14,7 @@ class Route(NamedTuple):
     handler: Callable
 
 
+ENTRY_POINT = 4
 ROUTES = []
 ORIGINAL = "/webhooks/{application}/{token}/messages/{message:@original}"
 FOLLOWUP = r"/webhooks/{application}/{token}/messages/{message:\d+}"
@@ -47,6 +48,7 @@ def get_application(discord, call):
         "verify_key": "",
         "flags": 0,
         "interactions_endpoint_url": discord.interactions_endpoint_url,
+        **discord.portal,
     }
 
 
@@ -58,14 +60,25 @@ def get_gateway(discord, call):
 
 @route("commands", "GET", "/applications/{application}/commands")
 def get_commands(discord, call):
-    return list(discord.commands.values())
+    if call.method == "PUT" or call.params.get("with_localizations") == "true":
+        return list(discord.commands.values())
+    return [
+        {key: value for key, value in command.items() if not key.endswith("_localizations")}
+        for command in discord.commands.values()
+    ]
 
 
 @route("commands", "PUT", "/applications/{application}/commands")
 def put_commands(discord, call):
     check_commands(call.body)
+    if entry_points(discord.commands.values()) - entry_points(call.body):
+        raise ApiError(50240, breach="a bulk update drops the Entry Point command")
     discord.commands = {each["name"]: registered(discord, each) for each in call.body}
     return get_commands(discord, call)
+
+
+def entry_points(commands):
+    return {command["name"] for command in commands if command.get("type") == ENTRY_POINT}
 
 
 def registered(discord, command):

@@ -26,6 +26,8 @@ class Discord:
     def __init__(self, *, shards=1, history=True, deadline=3.0, interactions_endpoint_url=None):
         self.shards, self.history, self.deadline = shards, history, deadline
         self.interactions_endpoint_url = interactions_endpoint_url
+        self.portal = {}
+        """Fields of the application, as its owner has set them."""
         self.bot = Member("Warbot", bot=True)
         self.token = token_for(self.bot.id)
         self.gateway, self.faults = Gateway(self), Faults()
