@@ -1,15 +1,21 @@
 """The host's settings, from the environment and from `.env`."""
 
 import re
+import stat
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from bot.cli.envfile import read_env_file
 from bot.cli.fault import Fault
 
-KEYS = ("DISCORD_TOKEN", "WARBOT_DATABASE", "DISCORD_API_URL", "DISCORD_GATEWAY_URL")
+KEYS = (
+    *("DISCORD_TOKEN", "WARBOT_DATABASE", "DISCORD_API_URL", "DISCORD_GATEWAY_URL"),
+    *("WARBOT_PRIVACY_URL", "WARBOT_TERMS_URL", "WARBOT_SUPPORT_URL"),
+)
+MAX_LINK = 512  # what a link button holds
 DEFAULT_DATABASE = "data/war.db"
 GET_A_TOKEN = (
     "Open https://discord.com/developers/applications, pick or create your application, and on"
@@ -34,6 +40,9 @@ class Config:
     api_url: str
     gateway_url: str
     warnings: tuple[str, ...]
+    privacy_url: str = ""
+    terms_url: str = ""
+    support_url: str = ""
 
     @property
     def has_token(self) -> bool:
@@ -71,13 +80,16 @@ def load_config(environment: Mapping[str, str], folder: Path) -> Config:
         api_url=_url(values, "DISCORD_API_URL", "http").rstrip("/"),
         gateway_url=_url(values, "DISCORD_GATEWAY_URL", "ws"),
         warnings=warnings,
+        privacy_url=_link(values, "WARBOT_PRIVACY_URL"),
+        terms_url=_link(values, "WARBOT_TERMS_URL"),
+        support_url=_link(values, "WARBOT_SUPPORT_URL"),
     )
 
 
 def _database(folder: Path, name: str) -> Path:
     try:
         path = (folder / Path(name).expanduser()).resolve()
-        if not path.is_dir():
+        if not _is_folder(path):
             return path
     except (OSError, RuntimeError, ValueError) as error:
         raise Fault(f"WARBOT_DATABASE is not a usable path ({error}). Correct it.") from None
@@ -87,12 +99,45 @@ def _database(folder: Path, name: str) -> Path:
     )
 
 
+def _is_folder(path: Path) -> bool:
+    """Not `is_dir`, which from Python 3.14 hides a name that is too long, or a loop of links."""
+    try:
+        return stat.S_ISDIR(path.stat().st_mode)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+
+
 def _url(values: Mapping[str, str], key: str, scheme: str) -> str:
-    if values[key] and not re.fullmatch(rf"{scheme}s?://[^/\s]+\S*", values[key]):
+    if values[key] and not _host(values[key], scheme):
         raise Fault(
-            f"{key} must begin with {scheme}:// or {scheme}s://. Most hosts leave it unset."
+            f"{key} must begin with {scheme}:// or {scheme}s://, and name a host and any port."
+            " Most hosts leave it unset."
         )
     return values[key]
+
+
+def _link(values: Mapping[str, str], key: str) -> str:
+    """An address that members are shown. Discord rejects a whole message for one bad link."""
+    link = values[key]
+    if link and not (re.fullmatch(r"([\w-]+\.)+[\w-]{2,}", _host(link, "http"))):
+        raise Fault(f"{key} must be a full web address, such as https://example.com/page.")
+    if link and "@" in urlsplit(link).netloc:
+        raise Fault(f"{key} holds a user name or password, and every member would see it.")
+    if len(link) > MAX_LINK:
+        raise Fault(f"{key} is over Discord's limit of {MAX_LINK} characters. Use a shorter link.")
+    return link
+
+
+def _host(url: str, scheme: str) -> str:
+    """Empty unless the whole address is well formed."""
+    if not (url.isprintable() and re.fullmatch(rf'{scheme}s?://[^\s<>"\\]+', url)):
+        return ""
+    try:
+        parts = urlsplit(url)
+        host = (parts.hostname or "").encode("idna").decode()
+        return host if parts.port != 0 else ""
+    except ValueError:
+        return ""
 
 
 def _misnamed_file(env_file: Path) -> Iterator[str]:

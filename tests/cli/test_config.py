@@ -91,7 +91,10 @@ def test_what_cannot_be_a_token_is_named(tmp_path, token, fault):
         load_config({"DISCORD_TOKEN": token}, tmp_path).check_token()
 
 
-@pytest.mark.parametrize(("path", "fault"), [("~typo/war.db", "not a usable"), (".", "a folder")])
+@pytest.mark.parametrize(
+    ("path", "fault"),
+    [("~typo/war.db", "not a usable"), ("x" * 300, "not a usable"), (".", "a folder")],
+)
 def test_a_database_path_that_cannot_work_is_named(tmp_path, path, fault):
     with pytest.raises(Fault, match=fault):
         load_config({"WARBOT_DATABASE": path}, tmp_path)
@@ -100,6 +103,40 @@ def test_a_database_path_that_cannot_work_is_named(tmp_path, path, fault):
 def test_an_address_needs_its_scheme(tmp_path):
     with pytest.raises(Fault, match="DISCORD_GATEWAY_URL must begin with ws://"):
         load_config({"DISCORD_GATEWAY_URL": "127.0.0.1:80"}, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "url", ["http://127.0.0.1:99999", "http://[::1", "http://:80", "http://a..b"]
+)
+def test_an_address_needs_a_host_and_a_port_that_can_be(tmp_path, url):
+    with pytest.raises(Fault, match="DISCORD_API_URL must"):
+        load_config({"DISCORD_API_URL": url}, tmp_path)
+
+
+def test_the_links_for_members_are_read(tmp_path):
+    links = ["https://example.com/p?a=1#b", "http://război.example:8080", "https://a.example/x_(y)"]
+    lines = "WARBOT_PRIVACY_URL={}\nWARBOT_TERMS_URL=<{}>\nWARBOT_SUPPORT_URL='{}'".format(*links)
+    config = config_from(tmp_path, lines)
+    assert [config.privacy_url, config.terms_url, config.support_url] == links
+    assert config.warnings == ()
+
+
+@pytest.mark.parametrize("key", ["WARBOT_PRIVACY_URL", "WARBOT_TERMS_URL", "WARBOT_SUPPORT_URL"])
+@pytest.mark.parametrize(
+    ("link", "fault"),
+    [
+        ("example.com/privacy", "full web address"),
+        ("mailto:me@example.com", "full web address"),
+        ("https://privacy", "full web address"),
+        ("https://example.com/my policy", "full web address"),
+        ("https://example.com/a\u202eb", "full web address"),
+        ("https://me:secret@example.com", "password"),
+        ("https://example.com/" + "x" * 493, "512 characters"),
+    ],
+)
+def test_a_link_that_cannot_be_shown_is_named(tmp_path, key, link, fault):
+    with pytest.raises(Fault, match=f"{key} .*{fault}"):
+        load_config({key: link}, tmp_path)
 
 
 def test_the_example_explains_every_setting_and_changes_none(tmp_path):
