@@ -1,13 +1,27 @@
 # Each target sets up what it needs, in .venv. `make PYTHON=...` picks the interpreter.
 
-NEW_ENOUGH = -c 'import sys; sys.exit(sys.version_info < (3, 11))'
-PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; \
-	do $$python $(NEW_ENOUGH) 2>/dev/null && echo $$python && break; done)
+# The first Python 3 that can make a .venv, and whose minor version passes the test $(1).
+find_python = $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; \
+	do $$python -c 'import ensurepip, sys; minor = sys.version_info[1]; sys.exit(not $(1))' \
+	2>/dev/null && echo $$python && break; done)
+# Every dependency has wheels for 3.11 to 3.14. A later Python may have to compile some.
+PYTHON ?= $(or $(call find_python,11 <= minor <= 14),$(call find_python,11 <= minor))
 BIN = .venv/bin
+HAS_NO_TOKEN = $(BIN)/python -c 'import os, pathlib, sys; from bot.cli.config import load_config; \
+	sys.exit(load_config(os.environ, pathlib.Path.cwd()).has_token)' 2>/dev/null
+INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
+INSTALL_FAILED = { echo "If a package failed to build, use Python 3.11 to 3.14:" \
+	"delete .venv, then add PYTHON=python3.13 to the make command." >&2; exit 1; }
 
 .PHONY: run demo test lint bench screenshots
 
-run: .venv/.demo
+# A .venv holds full paths. Make it anew once its folder is moved or copied, or its Python has gone.
+ifeq ($(findstring from $(realpath .venv)/,$(shell $(BIN)/pip --version 2>/dev/null || true)),)
+.PHONY: .venv/pyvenv.cfg
+endif
+
+run: .venv/.bot
+	@if $(HAS_NO_TOKEN); then $(MAKE) --silent .venv/.demo; fi
 	@exec $(BIN)/warbot run --or-demo
 
 demo: .venv/.demo
@@ -33,10 +47,17 @@ bench: .venv/.bench
 screenshots: .venv/.dev
 	$(BIN)/python -m tests.screenshots
 
-.venv/.demo .venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+.venv/.bot: pyproject.toml .venv/pyvenv.cfg
+	@echo "Installing the bot in .venv"
+	@$(INSTALL) . || $(INSTALL_FAILED)
 	@touch $@
 
-$(BIN)/pip:
-	@test -n "$(PYTHON)" || { echo "Warbot needs Python 3.11 or later." >&2; exit 1; }
-	$(PYTHON) -m venv .venv
+.venv/.demo .venv/.dev .venv/.bench: .venv/.%: pyproject.toml .venv/pyvenv.cfg
+	@echo "Installing the $* extra in .venv"
+	@$(INSTALL) '.[$*]' || $(INSTALL_FAILED)
+	@touch $@ .venv/.bot
+
+.venv/pyvenv.cfg:
+	@test -n "$(PYTHON)" || { echo "Warbot needs Python 3.11 or later, with its venv module" \
+		"(on Debian and Ubuntu, the package python3-venv)." >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv
