@@ -1,3 +1,5 @@
+name: warbot
+
 services:
   warbot:
     build:
@@ -13,3 +15,4 @@ services:
 
 volumes:
   data:
+    name: deploy_data  # as release 1.0.0 named it, so that an upgrade finds its games
