@@ -40,7 +40,10 @@ class Visitor:
         return self.log.locator(f'article[data-message-id="{receipt["outcomes"][0]["messageId"]}"]')
 
     def button(self, label, within=None):
-        return (within or self.log).get_by_role("button", name=label, exact=True).last
+        """The lowest that is in use. Not by role: all count as disabled during an action."""
+        name = re.compile(f"^{label}$")
+        enabled = (within or self.log).locator("button:not([disabled])")
+        return enabled.filter(has=self.page.get_by_text(name)).last
 
     async def see(self, text, within=None):
         await expect((within or self.log).get_by_text(text).last).to_be_visible(timeout=WAIT)
@@ -83,11 +86,13 @@ class Visitor:
         async with self.page.expect_response(is_receipt) as answer:
             await gesture()
         receipt = await (await answer.value).json()
-        if receipt.get("settlement") != "settled" or receipt["acknowledgement"] == "unacknowledged":
-            raise LostAction(receipt)
         await self.settle()
+        if receipt.get("settlement") != "settled" or receipt["acknowledgement"] == "unacknowledged":
+            raise LostAction(receipt, (await answer.value).request.post_data_json)
         return receipt
 
 
 class LostAction(AssertionError):
-    pass
+    def __init__(self, receipt, action):
+        super().__init__(f"{action} got {receipt}")
+        self.target = action.get("target_id")

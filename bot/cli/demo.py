@@ -12,7 +12,7 @@ import discord
 import simcord
 
 from bot.cli.client import Warbot
-from bot.cli.demo_page import Queue
+from bot.cli.demo_page import Queue, finish_clicks
 from bot.cli.fault import Fault
 from bot.cli.logs import start_logging
 from bot.cli.stopping import STOP_SECONDS, stop_signal, until
@@ -77,6 +77,7 @@ async def open_demo(
         await env.settle()
         await bot.get_partial_messageable(channel.id).send(_WELCOME)
         preview = env.preview(channel, viewers=members, layout="channel", port=port)
+        finish_clicks(preview)
         yield Demo(env, await stack.enter_async_context(preview), channel, members)
 
 

@@ -1,7 +1,8 @@
 """Making SimCord's page take every action, as Discord does.
 
 SimCord drops one that meets other work, or that comes before the page has fetched the latest
-refresh. Mending that takes its internals, which is why its version is pinned.
+refresh, or whose button is redrawn in mid-click. Mending that takes its internals, which is why
+its version is pinned.
 """
 
 import asyncio
@@ -9,9 +10,35 @@ from collections.abc import Mapping
 from typing import Any
 
 import simcord
+from aiohttp import web
 from cachetools import LRUCache
 
 _VIEWS_KEPT = 64
+_FINISH_CLICKS = """
+{
+  const buttonAt = (event) => event.target.closest?.("button.component-button");
+  const name = (button) => button && `${button.dataset.controlKey} ${button.textContent}`;
+  let held;
+  addEventListener("pointerdown", (event) => { held = event.button ? null : buttonAt(event); });
+  addEventListener("pointerup", (event) => {
+    const button = buttonAt(event);
+    if (held && held !== button && name(held) === name(button)) button.click();
+  });
+}
+"""
+
+
+def finish_clicks(preview: simcord.Preview) -> None:
+    """A browser sends no click if a button is replaced while held down. Call before it serves."""
+    serve = preview._server._static
+
+    async def serve_mended(request: web.Request) -> Any:
+        response = await serve(request)
+        if request.path == "/app.js":
+            response.text += _FINISH_CLICKS
+        return response
+
+    preview._server._static = serve_mended  # type: ignore[method-assign]
 
 
 class Queue:
@@ -36,7 +63,7 @@ class Queue:
             return await self._act(context_id, body)
 
     def _means_the_same(self, page: Any, action: object) -> bool:
-        """A press names its control by place, where another may be by now: Rematch, for Flip."""
+        """A press names its control by place, where another control may be by now."""
         match action:
             case {"kind": "click" | "select", "control_key": key, "published_revision": int(seen)}:
                 pressed = _custom_id(self._sent.get((page.id, seen)), key)

@@ -1,14 +1,17 @@
 """The races between the demo's page and its clock, each made to happen."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 from itertools import count
 
 import aiohttp
 import yarl
+from discord import ui
 
 from bot.cli.demo import keep_time, open_demo
 from bot.cli.demo_page import Queue
+from tests.browser import Visitor, needs_chromium, phone
 from tests.room import Room
 
 
@@ -80,10 +83,32 @@ async def test_a_press_counts_though_the_page_has_yet_to_show_the_latest_move():
 
 
 async def test_a_late_press_never_lands_on_the_button_that_took_its_place():
-    async with at_a_table() as (demo, room, _, page):
-        await room.surrender(demo.members[1])
+    def button(label):
+        return ui.View().add_item(ui.Button(label=label, custom_id=label))
+
+    async with at_a_table() as (demo, _, _, page):
+        message = await demo.env.bot.get_channel(demo.channel.id).send(view=button("Old"))
         await demo.preview.refresh()
-        assert await page.press("Flip") == "rejected"
+        await page.fetch()
+        await message.edit(view=button("New"))
+        await demo.preview.refresh()
+        assert await page.press("Old") == "rejected"
+
+
+@needs_chromium
+async def test_a_click_counts_though_its_table_is_redrawn_while_the_button_is_down():
+    async with at_a_table() as (demo, room, queue, _), phone(demo.preview.url) as page:
+        visitor = Visitor(page)
+        await visitor.settle()
+        await visitor.button("Flip").hover()
+        await page.mouse.down()
+        async with queue.turn:
+            await room.press(demo.members[1], "Flip")
+            await demo.preview.refresh()
+        await visitor.see("card is down")
+        await visitor.button("Flip").hover()
+        await page.mouse.up()
+        await visitor.see(re.compile("takes the pot of 2|tie with"))
 
 
 async def test_ending_the_session_on_the_page_ends_the_demo():

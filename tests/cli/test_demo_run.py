@@ -30,7 +30,7 @@ class Run:
         self.member = "Ben"
 
     async def keep_auto_running(self):
-        if self.on_auto and await self.visitor.button("Flip", self.on_auto).count():
+        if self.on_auto and not await self.auto_has_ended():
             return
         await self.visitor.switch("Cy")
         await self.visitor.slash("challenge", opponent="Warbot")
@@ -38,6 +38,10 @@ class Run:
         await self.visitor.see("Auto", self.on_auto)
         await self.visitor.switch(self.member)
         self.tally["games on Auto"] += 1
+
+    async def auto_has_ended(self):
+        out_of_sight = not await self.on_auto.count()
+        return out_of_sight or await self.visitor.button("Rematch", self.on_auto).count()
 
     async def act(self):
         await self.chance.choice([self.switch, self.slash, self.press])()
@@ -52,12 +56,14 @@ class Run:
         await self.check_answer("commands", await self.visitor.slash(command))
 
     async def press(self):
+        """The lowest Flip, which is often on the table that Auto keeps redrawing."""
         try:
             await self.check_answer("presses", await self.visitor.press("Flip"))
-        except LostAction:
-            if await self.visitor.button("Flip", self.on_auto).count():
+        except LostAction as lost:  # rightly, if the game has just ended and disabled the button
+            on_auto = lost.target == await self.on_auto.get_attribute("data-message-id")
+            if not (on_auto and await self.auto_has_ended()):
                 raise
-            self.tally["presses of a button that had gone"] += 1
+            self.tally["presses as the game on Auto ended"] += 1
 
     async def check_answer(self, kind, receipt):
         answer = self.visitor.message(receipt)
@@ -72,8 +78,9 @@ async def test_no_action_is_lost_and_ctrl_c_ends_it_cleanly(tmp_path):
     async with demo(tmp_path) as running, phone(running.url) as page:
         run = Run(Visitor(page))
         await run.open_table()
-        for _ in range(ACTIONS):
+        for done in range(1, ACTIONS + 1):
             await run.keep_auto_running()
             await run.act()
-    print(dict(run.tally))
+            if done % 20 == 0:
+                print(done, dict(run.tally))
     assert all(run.tally[kind] for kind in ("switches", "commands", "presses", "refusals"))
