@@ -38,6 +38,8 @@ class Discord:
         self.rate_limits = RateLimits() if rate_limits else None
         self.keeps_pictures = True
         """Whether a picture outlives an edit that does not upload it again."""
+        self.portal = {}
+        """Fields of the application, as its owner has set them."""
         self.bot = Member("Warbot", bot=True)
         self.token = token_for(self.bot.id)
         self.gateway, self.faults = Gateway(self), Faults()
