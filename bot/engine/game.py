@@ -7,7 +7,7 @@ from typing import Self
 from bot.engine.battle import Battle, Lay, Theft, Verdict, gather, highest
 from bot.engine.cards import Card, Rank, deck, rank_of
 from bot.engine.choices import Act, Choice, IllegalMove
-from bot.engine.hand import Hand
+from bot.engine.hand import Hand, theft_by
 from bot.engine.outcome import Ending, Exit, Outcome, places
 from bot.engine.rules import (
     MAX_BATTLES,
@@ -21,6 +21,7 @@ from bot.engine.rules import (
     ShortWar,
 )
 from bot.engine.shuffle import shuffled
+from bot.engine.watcher import Watcher
 
 # Every battle needs these, and in Python 3.11 looking up an enum's member is slow.
 _HIGHEST, _QUICK = Verdict.HIGHEST, Length.QUICK
@@ -61,6 +62,8 @@ class Game:
     offered: bool = False
     """Whether the newest card could steal, and awaits its owner's decision."""
 
+    watcher: Watcher = field(default_factory=Watcher)
+
     @classmethod
     def deal(cls, rules: Rules, seats: int, seed: bytes, length: Length = Length.FULL) -> Self:
         cards = shuffled(deck(jokers=rules.jokers is Jokers.ON), seed, 0)
@@ -98,7 +101,7 @@ class Game:
     @property
     def offer(self) -> Theft | None:
         """What the card on offer would steal."""
-        return self._theft(self.lays[-1]) if self.offered else None
+        return theft_by(self.lays[-1], self.hands) if self.offered else None
 
     @property
     def top_ranks(self) -> list[Rank]:
@@ -206,19 +209,9 @@ class Game:
     def _show(self, lay: Lay) -> None:
         self.step += 1
         self.lays.append(lay)
-        self.offered = self.rules.stealing and self._theft(lay) is not None
+        self.offered = self.rules.stealing and theft_by(lay, self.hands) is not None
         if not self.offered:
             self._done(lay.seat)
-
-    def _theft(self, lay: Lay) -> Theft | None:
-        if lay.up is None:
-            return None
-        piles = {
-            seat: len(hand.won)
-            for seat, hand in enumerate(self.hands)
-            if seat != lay.seat and hand.won and rank_of(hand.won[-1]) == rank_of(lay.up)
-        }
-        return Theft(lay.seat, lay.up, tuple(piles), sum(piles.values())) if piles else None
 
     def _rob(self, theft: Theft) -> None:
         loot = self.hands[theft.seat].won
@@ -226,6 +219,7 @@ class Game:
             loot += self.hands[victim].won
             self.hands[victim].won = []
         loot.append(theft.card)
+        self.watcher.follow(loot, theft.seat)
         self.thefts.append(theft)
         self.to_flip = self._holding(self.to_flip)
 
@@ -314,6 +308,7 @@ class Game:
             self.last_war = self.last
         if winner is None:
             self.aside += [card for lay in self.lays for card in lay.cards]
+            self.watcher.see_unwon(self.last)
         else:
             self._award(winner)
         self.battles += 1
@@ -326,6 +321,7 @@ class Game:
             hand.won += pot
         else:
             hand.pile += self._shuffle(pot) if rules.shuffles_pots else pot
+        self.watcher.see_won(pot, winner, self.hands)
         hand.wars_won += self.war > 0
         if len(pot) > hand.biggest_pot:
             hand.biggest_pot = len(pot)

@@ -1,8 +1,10 @@
 """One seat's cards, and its tallies."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.engine.cards import Card
+from bot.engine.battle import Lay, Theft
+from bot.engine.cards import Card, rank_of
 
 
 @dataclass(slots=True, repr=False)
@@ -16,3 +18,23 @@ class Hand:
 
     def __len__(self) -> int:
         return len(self.pile) + len(self.won)
+
+
+def owned(hands: Sequence[Hand], lays: Sequence[Lay]) -> list[int]:
+    """By seat, the cards in its hand and those that it has in the pot."""
+    counts = list(map(len, hands))
+    for lay in lays:
+        counts[lay.seat] += len(lay.cards)
+    return counts
+
+
+def theft_by(lay: Lay, hands: Sequence[Hand]) -> Theft | None:
+    """What the face-up card could steal from the other hands."""
+    if lay.up is None:
+        return None
+    piles = {
+        seat: len(hand.won)
+        for seat, hand in enumerate(hands)
+        if seat != lay.seat and hand.won and rank_of(hand.won[-1]) == rank_of(lay.up)
+    }
+    return Theft(lay.seat, lay.up, tuple(piles), sum(piles.values())) if piles else None

@@ -9,8 +9,10 @@ from bot.engine.battle import Battle, Lay, Theft, Verdict
 from bot.engine.choices import Act, Choice
 from bot.engine.game import Game
 from bot.engine.hand import Hand
+from bot.engine.hindsight import watcher_of
 from bot.engine.outcome import Ending, Exit, Outcome
 from bot.engine.rules import Length, parse_rules
+from bot.engine.watcher import Watcher
 
 _PLAIN = (
     *("step", "shuffles", "battles", "wars", "leader", "time_up", "top_chooser"),
@@ -20,6 +22,7 @@ _PLAIN = (
 
 def to_position(game: Game) -> dict[str, Any]:
     """Named tuples are left as they are: JSON writes them as arrays."""
+    watcher = game.watcher
     return {name: getattr(game, name) for name in _PLAIN} | {
         "rules": str(game.rules),
         "length": game.length,
@@ -37,12 +40,13 @@ def to_position(game: Game) -> dict[str, Any]:
         "lays": game.lays,
         "thefts": game.thefts,
         "compared": game.compared,
+        "watcher": (watcher.holders.hex(), watcher.ahead, watcher.lead_change, watcher.all_in),
     }
 
 
 def from_position(position: dict[str, Any]) -> Game:
     outcome = position["outcome"]
-    return Game(
+    game = Game(
         rules=parse_rules(position["rules"]),
         length=Length(position["length"]),
         seed=bytes.fromhex(position["seed"]),
@@ -61,6 +65,8 @@ def from_position(position: dict[str, Any]) -> Game:
         compared=tuple(map(tuple, position["compared"])),
         **{name: position[name] for name in _PLAIN},
     )
+    game.watcher = _watcher(*position["watcher"]) if "watcher" in position else watcher_of(game)
+    return game
 
 
 def read_log(entries: list[Any]) -> list[Choice]:
@@ -73,6 +79,10 @@ def read_battle(stored: list[Any] | None) -> Battle | None:
     number, lays, thefts, wars, compared, verdict, winner = stored
     laid, stolen = tuple(_lays(lays)), tuple(_thefts(thefts))
     return Battle(number, laid, stolen, wars, tuple(map(tuple, compared)), Verdict(verdict), winner)
+
+
+def _watcher(holders: str, ahead: int | None, lead_change: Any, all_in: bool) -> Watcher:
+    return Watcher(bytearray.fromhex(holders), ahead, lead_change and tuple(lead_change), all_in)
 
 
 def _cards(text: str) -> list[int]:

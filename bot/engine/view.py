@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from bot.engine.battle import Battle, Theft
-from bot.engine.cards import Card, Rank
+from bot.engine.cards import ACE, Card, Rank, rank_of
 from bot.engine.game import Game
+from bot.engine.hand import owned
 from bot.engine.outcome import Exit, Outcome, places
 from bot.engine.rules import Length, Rules
 
@@ -17,6 +18,15 @@ class HandView(NamedTuple):
     exit: Exit | None
     place: int | None
     """Known once the seat is out or the game is over."""
+    shown: tuple[Card, ...] = ()
+    """The cards known to be the seat's, lowest first. Its stake is its own until the pot is won."""
+    unseen: int = 0
+    """How many of its cards, its stake among them, have never been shown."""
+
+    @property
+    def aces(self) -> tuple[Card, ...]:
+        """Those known to be the seat's."""
+        return tuple(card for card in self.shown if rank_of(card) == ACE)
 
 
 class GameView(NamedTuple):
@@ -39,28 +49,20 @@ class GameView(NamedTuple):
     top_ranks: tuple[Rank, ...]
     time_up: bool
     outcome: Outcome | None
+    lead_change: tuple[int, int] | None = None
+    """The seat that took the lead in the last battle, and the seat that lost it."""
+    all_in: bool = False
+    """Whether the last battle's winner had no cards but those in the pot."""
 
 
 def view_of(game: Game) -> GameView:
-    known = _known_places(game)
-    hands = tuple(
-        HandView(
-            held=len(hand),
-            won=len(hand.won),
-            won_top=hand.won[-1] if hand.won else None,
-            biggest_pot=hand.biggest_pot,
-            exit=game.out.get(seat),
-            place=known.get(seat),
-        )
-        for seat, hand in enumerate(game.hands)
-    )
     return GameView(
         rules=game.rules,
         length=game.length,
         step=game.step,
         battles=game.battles,
         wars=game.wars,
-        hands=hands,
+        hands=_hands(game),
         battle=game.battle().as_seen(),
         last=game.last and game.last.as_seen(),
         last_war=game.last_war and game.last_war.as_seen(),
@@ -73,6 +75,28 @@ def view_of(game: Game) -> GameView:
         top_ranks=tuple(game.top_ranks),
         time_up=game.time_up,
         outcome=game.outcome,
+        lead_change=game.watcher.lead_change,
+        all_in=game.watcher.all_in,
+    )
+
+
+def _hands(game: Game) -> tuple[HandView, ...]:
+    known, shown = _known_places(game), game.watcher.shown(len(game.hands), game.lays)
+    cards = owned(game.hands, game.lays)
+    for seat in game.out:
+        shown[seat], cards[seat] = [], 0
+    return tuple(
+        HandView(
+            held=len(hand),
+            won=len(hand.won),
+            won_top=hand.won[-1] if hand.won else None,
+            biggest_pot=hand.biggest_pot,
+            exit=game.out.get(seat),
+            place=known.get(seat),
+            shown=tuple(shown[seat]),
+            unseen=max(cards[seat] - len(shown[seat]), 0),
+        )
+        for seat, hand in enumerate(game.hands)
     )
 
 

@@ -1,0 +1,43 @@
+"""The watcher of a game that was stored without one."""
+
+from contextlib import suppress
+
+from bot.engine.choices import IllegalMove
+from bot.engine.game import Game
+from bot.engine.hand import owned
+from bot.engine.replay import replay
+from bot.engine.watcher import Watcher
+
+_BIGGEST_DEAL = 27
+
+
+def watcher_of(game: Game) -> Watcher:
+    """Each battle takes a card from every pile, so only a young game has any left unseen."""
+    if game.battles >= _BIGGEST_DEAL:
+        return _from_holdings(game, all_shown=True)
+    return _from_replay(game) or _from_holdings(game, all_shown=False)
+
+
+def _from_replay(game: Game) -> Watcher | None:
+    """None for a game that was not dealt from its seed."""
+    again = Game.deal(game.rules, len(game.hands), game.seed, game.length)
+    moves = replay(again, game.log)
+    with suppress(IllegalMove):
+        while (again.step, len(again.log)) != (game.step, len(game.log)):
+            if again.step > game.step or next(moves, None) is None:
+                return None
+        if (again.hands, again.lays) == (game.hands, game.lays):
+            return again.watcher
+    return None
+
+
+def _from_holdings(game: Game, *, all_shown: bool) -> Watcher:
+    watcher = Watcher()
+    for seat, hand in enumerate(game.hands):
+        watcher.follow(hand.pile + hand.won if all_shown else hand.won, seat)
+    for lay in game.lays if all_shown else ():
+        watcher.follow(lay.cards, lay.seat)
+    cards = owned(game.hands, game.lays)
+    if cards.count(max(cards)) == 1:
+        watcher.ahead = cards.index(max(cards))
+    return watcher
