@@ -1,5 +1,8 @@
 """How a seat plays when no person decides: Auto, the bot and simulations."""
 
+from collections.abc import Iterator
+from copy import deepcopy
+
 from bot.engine.game import Game
 
 
@@ -16,3 +19,11 @@ def play_out(game: Game, battles: int | None = None) -> Game:
     while game.to_flip and game.battles != battles:
         autoplay(game, game.to_flip[0])
     return game
+
+
+def look_ahead(game: Game) -> Iterator[Game]:
+    """Play a copy of the game to its end, yielding the copy after each move."""
+    game = deepcopy(game)
+    while game.to_flip:
+        autoplay(game, game.to_flip[0])
+        yield game

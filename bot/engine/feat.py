@@ -1,0 +1,90 @@
+"""The one most remarkable thing that is true of a game's winner."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import groupby
+from typing import NamedTuple
+
+from bot.engine.chronicle import Chronicle
+from bot.engine.outcome import Ending
+
+_BRINK = 0.2  # of the cards: ten in a duel, which one Classic winner in four has been down to
+_LONG_ODDS = 0.2
+_CLOSE, _HAUL = 2, 20  # cards
+_STREAK, _SEESAW = 8, 5
+
+
+class Deed(StrEnum):
+    """The most remarkable first. Each says what a feat's `figure` counts."""
+
+    COMEBACK = "comeback"  # the fewest cards held
+    LONG_ODDS = "long-odds"  # the cards held when the chance was lowest
+    NEVER_TRAILED = "never-trailed"  # the battles, after none of which a rival held more
+    CLOSE_FINISH = "close-finish"  # the winning margin in cards, at a limit
+    THEFT = "theft"  # the cards in the biggest theft
+    STREAK = "streak"  # the most battles won in a row
+    SEESAW = "seesaw"  # the times that the winner took the lead back
+    POT = "pot"  # the cards in the biggest pot
+
+
+class Feat(NamedTuple):
+    deed: Deed
+    figure: int
+    battle: int
+    """When it happened, or was complete."""
+    chance: float | None = None
+    """For a comeback or long odds, the chance after that battle, where the table shows one."""
+
+
+def feat_of(chronicle: Chronicle) -> Feat | None:
+    """None if there is no winner, or the winner took no pot."""
+    winner = chronicle.winner
+    if winner is None or winner not in chronicle.winners:
+        return None
+    margins = chronicle.margins(winner)
+    # Whoever was still behind when the others surrendered has not come back.
+    recovery = _recovery(chronicle, winner, margins) if margins[-1] > 0 else None
+    return recovery or next(_others(chronicle, winner, margins))
+
+
+def _recovery(chronicle: Chronicle, winner: int, margins: list[int]) -> Feat | None:
+    def at(deed: Deed, battle: int) -> Feat:
+        return Feat(deed, chronicle.cards(winner, battle), battle, chronicle.chance(winner, battle))
+
+    def chance(battle: int) -> float:
+        return chronicle.chance(winner, battle) or 1
+
+    seats = len(chronicle.pots)
+    dealt = sum(chronicle.cards(seat, chronicle.start) for seat in range(seats))
+    fairness = 2 / seats  # four players begin with half the cards of two, and half the chance
+    low = min(chronicle.fought, key=lambda n: (chronicle.cards(winner, n), chance(n)))
+    behind = margins[low - chronicle.start] < 0
+    if behind and chronicle.cards(winner, low) <= _BRINK * fairness * dealt:
+        return at(Deed.COMEBACK, low)
+    bleakest = min(chronicle.fought, key=chance)
+    return at(Deed.LONG_ODDS, bleakest) if chance(bleakest) <= _LONG_ODDS * fairness else None
+
+
+def _others(chronicle: Chronicle, winner: int, margins: list[int]) -> Iterator[Feat]:
+    last, ending = chronicle.fought[-1], chronicle.outcome and chronicle.outcome.ending
+    if chronicle.start == 0 and min(margins) >= 0:
+        yield Feat(Deed.NEVER_TRAILED, last, last)
+    if ending in (Ending.BATTLE_LIMIT, Ending.TIME_LIMIT) and 0 < margins[-1] <= _CLOSE:
+        yield Feat(Deed.CLOSE_FINISH, margins[-1], last)
+    if (theft := Feat(Deed.THEFT, *chronicle.thefts[winner])).figure >= _HAUL:
+        yield theft
+    if (streak := _streak(chronicle, winner)).figure >= _STREAK:
+        yield streak
+    leads = [ahead for ahead, _ in groupby(margin > 0 for margin in margins if margin)]
+    if (retaken := sum(leads) - 1) >= _SEESAW:
+        yield Feat(Deed.SEESAW, retaken, chronicle.turning_point or last)
+    pot = Feat(Deed.POT, *chronicle.pots[winner])
+    yield pot if pot.battle in chronicle.wars or streak.figure == 1 else streak
+
+
+def _streak(chronicle: Chronicle, winner: int) -> Feat:
+    best, run = (0, 0), 0
+    for battle, seat in enumerate(chronicle.winners, chronicle.start + 1):
+        run = run + 1 if seat == winner else 0
+        best = max(best, (run, battle))
+    return Feat(Deed.STREAK, *best)
