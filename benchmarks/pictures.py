@@ -19,7 +19,9 @@ def scenes() -> dict[str, Scene]:
     return {
         "battle, 2 seats": Scene((Spot(27, king, mark=Mark.WINNER), Spot(25, seven)), pot=2),
         "fresh table": Scene((Spot(26), Spot(26))),
-        "war, 3 down": Scene((Spot(21, None, (HIDDEN,) * 3, (queen,)),) * 2, wars=1, pot=8),
+        "war, 3 down": Scene(
+            (Spot(21, queen, (HIDDEN,) * 3, (queen,), to_come=4),) * 2, wars=1, pot=8
+        ),
         "Război won, 2 seats": Scene((Spot(26, queen, spread, (seven,)),) * 2, wars=1, pot=22),
         "worst, 4 seats": Scene((busy,) * 4, wars=3, pot=52, champions=(0, 1, 2, 3)),
     }
@@ -36,7 +38,7 @@ def random_walk(seats: int, battles: int) -> Chart:
         held[winner] += taken
         held[loser] -= taken
         history.append(tuple(held))
-    return Chart(tuple(history), tuple(range(1, battles, 17)), cursor=battles // 2)
+    return Chart(tuple(history), tuple(range(1, battles, 17)), battles // 2, battles // 3, (0,))
 
 
 def cpu_ms(draw: Callable[[], bytes], times: int) -> float:

@@ -130,9 +130,9 @@ def fan(seat: int, count: int, width: int, span: int) -> Sprite:
     return sketch.sprite()
 
 
-@lru_cache(maxsize=8)
-def empty_place(width: int) -> Sprite:
+@lru_cache(maxsize=32)
+def empty_place(width: int, colour: Colour = GREY) -> Sprite:
     sketch = Sketch(width, height_of(width))
-    sketch.box(width, height_of(width), width * 0.09 + 2, GREY)
+    sketch.box(width, height_of(width), width * 0.09 + 2, colour)
     sketch.box(width - 4, height_of(width) - 4, width * 0.09, None)
     return sketch.sprite()

@@ -7,7 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 from PIL import Image, ImageDraw
 
+from bot.ui.pictures import props
 from bot.ui.pictures.palette import (
+    GOLD,
     GREY,
     HEIGHT,
     INK,
@@ -34,6 +36,7 @@ _MAX_POINTS = 190
 _OVERSAMPLE = 2
 _TEXT_SIZE = 18
 _MARKS_PER_LINE = 3
+_CROWN_REACH = 18
 
 
 class _Axes(NamedTuple):
@@ -60,7 +63,14 @@ def draw_chart(chart: Chart) -> bytes:
     _mark_wars(canvas, axes, chart.wars)
     if chart.cursor is not None:
         _draw_cursor(canvas, axes, min(max(chart.cursor, 0), last))
+    elif len(chart.champions) > 1:
+        props.result_banner(chart.champions).stamp(canvas, (_LEFT + _RIGHT) // 2, _TITLE_Y + 3)
     _mark_lines(canvas, axes, lines)
+    if chart.turning_point is not None:
+        battle = min(max(chart.turning_point, 0), last)
+        _mark_turn(canvas, axes, battle, max(chart.held[battle]), headline=chart.cursor is None)
+    if len(chart.champions) == 1:
+        _crown(canvas, axes, chart.champions[0], chart.held[-1][chart.champions[0]])
     return encode(canvas)
 
 
@@ -138,13 +148,42 @@ def _draw_cursor(canvas: Image.Image, axes: _Axes, battle: int) -> None:
     canvas.paste(index_of(PAPER), (x - 1, _TITLE_Y + 12, x + 1, _BOTTOM + 8))
     flag = _label(f"Battle {battle:,}", PAPER)
     reach = flag.pixels.width // 2
-    flag.stamp(canvas, min(max(x, _LEFT + reach), WIDTH - reach - 4), _TITLE_Y)
+    flag.stamp(canvas, min(max(x, _LEFT + reach), _RIGHT - _CROWN_REACH - reach), _TITLE_Y)
+
+
+def _mark_turn(
+    canvas: Image.Image, axes: _Axes, battle: int, cards: int, *, headline: bool
+) -> None:
+    """A ring where the winner's line goes on top, and a dashed line to its label."""
+    x, y = round(axes.x(battle)), round(axes.y(cards))
+    for top in range(_TITLE_Y + 14, _BOTTOM, 12):
+        canvas.paste(index_of(GOLD), (x - 1, top, x + 2, top + 7))
+    _ring().stamp(canvas, x, y)
+    label = props.pill("Turning point", INK, GOLD)
+    reach = label.pixels.width // 2
+    middle = min(max(x, _LEFT + reach), _RIGHT - _CROWN_REACH - reach)
+    inside = _TOP + 4 if y > _TOP + 34 else _BOTTOM - 16  # where the cursor has the headline
+    label.stamp(canvas, middle, _TITLE_Y if headline else inside)
+
+
+def _crown(canvas: Image.Image, axes: _Axes, seat: int, cards: int) -> None:
+    y = round(axes.y(cards))
+    _mark(seat).stamp(canvas, _RIGHT, y)
+    props.crown().stamp(canvas, _RIGHT + 6, y - 22)
 
 
 @lru_cache(maxsize=64)
 def _label(words: str, colour: Colour) -> Sprite:
     sketch = Sketch(text_width(words, _TEXT_SIZE) + 2, _TEXT_SIZE + 6)
     sketch.text(words, 0, 0, _TEXT_SIZE, colour)
+    return sketch.sprite()
+
+
+@cache
+def _ring() -> Sprite:
+    sketch = Sketch(34, 34)
+    for width, colour in ((34, INK), (30, PAPER), (21, INK), (18, None)):
+        sketch.box(width, width, width / 2, colour)
     return sketch.sprite()
 
 

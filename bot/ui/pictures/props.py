@@ -35,6 +35,7 @@ _TAGS = {
     Mark.TIED: ("TIE", INK, PAPER),
     Mark.OFFER: ("STEAL?", INK, SKY),
     Mark.OUT: ("OUT", PAPER, SLATE),
+    Mark.RAN_OUT: ("RAN OUT", PAPER, RED),
 }
 
 

@@ -16,6 +16,7 @@ class Mark(Enum):
     TIED = auto()  # tied for highest: a war is coming
     OFFER = auto()  # the face-up card could steal
     OUT = auto()
+    RAN_OUT = auto()  # had too few cards to turn one
 
 
 class Spot(NamedTuple):
@@ -25,12 +26,14 @@ class Spot(NamedTuple):
     up: Card | None = None
     """The newest face-up card; None while the seat has none on the table."""
     down: tuple[Card, ...] = ()
-    """The newest face-down cards, up to nine: each is HIDDEN until the pot is won."""
+    """The face-down cards: each is HIDDEN until the pot is won."""
     ties: tuple[Card, ...] = ()
     """The seat's earlier face-up cards in this battle, oldest first."""
     mark: Mark = Mark.NONE
     won_pile: tuple[Card | None, int] | None = None
     """The top card and size of the seat's won pile, where the rules have one."""
+    to_come: int = 0
+    """The cards that the seat has yet to lay in this war."""
 
 
 class Scene(NamedTuple):
@@ -43,7 +46,7 @@ class Scene(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """A whole game, for a replay."""
+    """A whole game, for a result or a replay."""
 
     held: tuple[tuple[int, ...], ...]
     """Each seat's cards after each battle; the first entry is the deal."""
@@ -51,3 +54,7 @@ class Chart(NamedTuple):
     """The numbers of the battles that had a war."""
     cursor: int | None = None
     """The battle on show."""
+    turning_point: int | None = None
+    """The battle in which the winner took the lead for good."""
+    champions: tuple[int, ...] = ()
+    """The winning seat, or the seats that draw."""

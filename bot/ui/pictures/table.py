@@ -7,15 +7,26 @@ from PIL import Image
 
 from bot.engine.cards import HIDDEN, Card, deck
 from bot.ui.pictures import cards, props
-from bot.ui.pictures.palette import SEAT_COLOURS, SLATE, WIDTH, Colour, Felt, encode, index_of
+from bot.ui.pictures.palette import (
+    PAPER,
+    SEAT_COLOURS,
+    SLATE,
+    WIDTH,
+    Colour,
+    Felt,
+    encode,
+    index_of,
+)
 from bot.ui.pictures.scene import Mark, Scene, Spot
 from bot.ui.pictures.sketch import Sprite
+from bot.ui.pictures.spread import Room, spread
 
 _BANNER_Y = 22
 _DOWN_TOP = 43
 _CARD_BOTTOM = 222
 _PLATE_Y = 252
 _TIES_SHOWN = 3
+_GONE = (Mark.OUT, Mark.RAN_OUT)
 _BAR_LEFT, _BAR_RIGHT = 6, WIDTH - 6
 
 
@@ -36,7 +47,7 @@ def draw_table(scene: Scene) -> bytes:
     banner.stamp(canvas, WIDTH // 2, _BANNER_Y)
     if scene.pot:
         props.pill(f"POT {scene.pot}").stamp(canvas, WIDTH - 52, _BANNER_Y)
-    crowded = any(spot.down or spot.ties for spot in scene.spots)
+    crowded = any(spot.down or spot.ties or spot.to_come for spot in scene.spots)
     for seat in range(len(scene.spots)):
         _Column(canvas, scene, seat, crowded).draw()
     _draw_bar(canvas, [spot.held for spot in scene.spots])
@@ -92,27 +103,21 @@ class _Column:
         sprite.stamp(self.canvas, x, y)
 
     def _draw_down(self) -> None:
-        down = self.spot.down
-        if any(card != HIDDEN for card in down):
-            self._draw_revealed(down)
+        down, to_come = self.spot.down, self.spot.to_come
+        if to_come or any(card != HIDDEN for card in down):
+            self._draw_spread(down, to_come)
         elif down:
             fan = cards.fan(self.seat, len(down), self.small + 14, self.span - 6)
             fan.stamp(self.canvas, self.middle, max(self.top - 24, _DOWN_TOP + 37))
 
-    def _draw_revealed(self, down: tuple[Card, ...]) -> None:
-        """Spread the cards in one row, or in two where one would cover their ranks."""
-        room = self.span - 10 - self.small
-        fits = (len(down) - 1) * self.small * 0.58 <= room
-        half = (len(down) + 1) // 2
-        rows = [down] if fits else [down[:half], down[half:]]
-        step = min(self.small + 2, room // max(len(rows[0]) - 1, 1))
-        height = cards.height_of(self.small)
-        top = max(self.top - height - 8, _DOWN_TOP) if fits else _DOWN_TOP
-        for number, row in enumerate(rows):
-            left = self.middle - step * (len(row) - 1) // 2
-            y = top + height // 2 + number * (height // 2 + 2)
-            for place, card in enumerate(row):
-                self._miniature(card, left + place * step, y, self.small)
+    def _draw_spread(self, down: tuple[Card, ...], to_come: int) -> None:
+        """The cards laid, then an outline for each to come. Outlines would tangle if they met."""
+        room = Room(self.middle, _DOWN_TOP, self.span - 10, self.top - 4 - _DOWN_TOP)
+        width, places = spread(len(down) + to_come, self.small, room, overlap=not to_come)
+        for card, (x, y) in zip(down, places, strict=False):
+            self._miniature(card, x, y, width)
+        for x, y in places[len(down) :]:
+            cards.empty_place(width, PAPER).stamp(self.canvas, x, y)
 
     def _draw_ties(self) -> None:
         """Stack the earlier face-up cards beside the newest; in a duel, facing each other."""
@@ -132,12 +137,12 @@ class _Column:
         if spot.up == HIDDEN:
             cards.back(self.seat, self.width).stamp(*at)
         elif spot.up is not None:
-            if spot.mark not in (Mark.NONE, Mark.OUT):
+            if spot.mark not in (Mark.NONE, *_GONE):
                 props.halo(spot.mark, self.width).stamp(*at)
             cards.face(spot.up, self.width).stamp(*at)
         elif self.champion:
             props.trophy(self.width).stamp(*at)
-        elif spot.held and spot.mark is not Mark.OUT:
+        elif spot.held and spot.mark not in _GONE:
             for depth in reversed(range(min(spot.held, 3))):
                 shift = depth * 3 - 3
                 cards.back(self.seat, self.width).stamp(self.canvas, self.x + shift, self.y + shift)
@@ -146,9 +151,12 @@ class _Column:
 
     def _draw_marks(self) -> None:
         if self.spot.mark is not Mark.NONE:
-            vacant = self.spot.up is None and self.spot.mark is Mark.OUT and not self.champion
+            vacant = self.spot.up is None and self.spot.mark in _GONE and not self.champion
             y = self.y if vacant else self.top + self.height - 5
-            props.tag(self.spot.mark).stamp(self.canvas, self.x, y)
+            x = self.x
+            if self.spot.mark is Mark.RAN_OUT:  # too wide to sit beside the ties
+                x, y = self.middle, self.top + self.height - 5
+            props.tag(self.spot.mark).stamp(self.canvas, x, y)
         if self.champion and self.spot.up is not None:
             props.crown().stamp(self.canvas, self.x + self.width // 2 - 12, self.top + 4)
 
