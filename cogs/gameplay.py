@@ -9,10 +9,12 @@ from discord.ext import commands
 
 from bot.model.table import Order
 from bot.play import moves
-from bot.play.dealer import Move, Reply
+from bot.play.dealer import Move, Played, Reply
 from bot.play.pace import give_order
+from bot.play.refusals import Refusal, Why
 from bot.ui import asides
 from bot.ui.controls import Action
+from bot.ui.watching import TABLES_LISTED, tables_page
 from cogs.base import WarCog, control, person_of, request_of, require
 
 _AUTO = partial(give_order, order=Order.AUTO)
@@ -33,7 +35,14 @@ class GameplayCog(WarCog, name="gameplay"):
 
     @app_commands.command(description="Bring your table to the bottom of the channel")
     async def table(self, interaction: Interaction) -> None:
-        await self._play(interaction, moves.come_back, reply=Reply.POST)
+        try:
+            played = await self._move(interaction, moves.come_back)
+        except Refusal as refusal:
+            if refusal.why is not Why.NO_GAME or not await self._list_tables(interaction):
+                raise
+        else:
+            if not (played.table.over and await self._list_tables(interaction, played)):
+                await self._answer(interaction, played, Reply.POST)
 
     @app_commands.command(description="Give up your game in this channel")
     async def surrender(self, interaction: Interaction) -> None:
@@ -88,6 +97,14 @@ class GameplayCog(WarCog, name="gameplay"):
             table = await self.club.dealer.look(request_of(interaction), table_id)
             await self.courier.reply(interaction, asides.surrender_question(table))
 
+    async def _list_tables(self, interaction: Interaction, ended: Played | None = None) -> bool:
+        """Return whether the channel has any."""
+        tables, live = await self.club.dealer.watch(request_of(interaction), TABLES_LISTED)
+        if tables and await self.desk.within_limit(interaction):
+            own = asides.after_move(ended.table, ended.seat) if ended else None
+            await self.courier.reply(interaction, tables_page(tables, live, own))
+        return bool(tables)
+
     async def _play(
         self,
         interaction: Interaction,
@@ -95,17 +112,28 @@ class GameplayCog(WarCog, name="gameplay"):
         table_id: int | None = None,
         reply: Reply | None = None,
     ) -> None:
-        request, limit = request_of(interaction), partial(self.desk.count, interaction)
-        played = await self.club.dealer.play(request, move, table_id, within_limit=limit)
-        subject = played.table.subject
-        match reply or played.reply:
+        played = await self._move(interaction, move, table_id)
+        await self._answer(interaction, played, reply or played.reply)
+
+    async def _move(
+        self, interaction: Interaction, move: Move, table_id: int | None = None
+    ) -> Played:
+        limit = partial(self.desk.count, interaction)
+        return await self.club.dealer.play(
+            request_of(interaction), move, table_id, within_limit=limit
+        )
+
+    async def _answer(self, interaction: Interaction, played: Played, reply: Reply) -> None:
+        table, pressed = played.table, request_of(interaction).copy
+        match reply:
             case Reply.IN_PLACE:
-                await self.courier.show_here(interaction, subject)
+                await self.courier.show_here(interaction, table.subject)
             case Reply.POST:
-                await self.courier.show_anew(interaction, subject)
+                await self.courier.show_anew(interaction, table.subject)
             case Reply.PRIVATE:
-                line = asides.after_move(played.table, played.seat)
-                await self.courier.whisper(interaction, line, subject)
+                behind = bool(pressed and table.copy and pressed.message < table.copy.message)
+                line = asides.after_move(table, played.seat, with_battle=behind)
+                await self.courier.whisper(interaction, line, table.subject)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -10,6 +10,8 @@ from bot.engine.game import Game
 from bot.store import tables
 from bot.ui.controls import read_custom_id
 from bot.ui.refusals import WORDING
+from bot.ui.table import table_page
+from tests.standin.messages import name_of
 
 
 def text_of(message):
@@ -28,8 +30,8 @@ def controls_of(message):
 
 
 def labels_of(message, *, enabled=False):
-    buttons = [control for control in controls_of(message) if "label" in control]
-    return [each["label"] for each in buttons if not (enabled and each.get("disabled"))]
+    buttons = [control for control in controls_of(message) if name_of(control)]
+    return [name_of(each) for each in buttons if not (enabled and each.get("disabled"))]
 
 
 def private(result):
@@ -102,7 +104,10 @@ class Room:
         return await member.slash(self.channel, command, **options)
 
     async def press(self, member, label, message=None):
-        return await member.click(message or self.newest(label), label=label)
+        message = message or self.newest(label)
+        shown = getattr(message, "message", message)
+        button = next(each for each in controls_of(shown) if name_of(each) == label)
+        return await member.click(message, custom_id=button["custom_id"])
 
     async def choose(self, member, message, value):
         menus = (each for each in controls_of(message) if "options" in each)
@@ -152,6 +157,27 @@ class Room:
         """The table that the newest copy shows, or this one."""
         _, (table_id,) = read_custom_id(controls_of(message or self.table)[0]["custom_id"])
         return await tables.load(self.club.db.live, int(table_id))
+
+    async def view(self, message=None):
+        """The table as it is stored, which that copy must be showing."""
+        message = self.now(message or self.table)
+        view = await self.club.keeper.look((await self.stored(message)).id)
+        assert message.embeds[0].description == table_page(view).embeds[0].description
+        return view
+
+    async def awaited(self, message=None):
+        view = await self.view(message)
+        return [self._member(view.seats[seat]) for seat in view.game.due]
+
+    async def winner(self, message=None):
+        view = await self.view(message)
+        return self._member(view.seats[view.game.outcome.winner])
+
+    async def orders(self):
+        return [seat.order for seat in (await self.view()).seats]
+
+    def _member(self, seat):
+        return next(each for each in (*self.members, self.bot) if each.id == seat.member.user)
 
     async def game_at(self, table_id):
         return (await tables.load(self.club.db.live, table_id)).game

@@ -83,6 +83,7 @@ def _of_lobby(view: LobbyView, pings: Sequence[Member]) -> Showing:
         final=not waiting,
         worth_posting=waiting and not lobby.draft,
         since=lobby.expires_at,
+        remove=lobby.stage is Stage.STARTED,
     )
 
 

@@ -55,8 +55,11 @@ class Recap(NamedTuple):
     """Battles, by seat."""
     wars: int
     best_war: Battle | None
+    """Only frames that format 1 stored have one."""
     stolen: tuple[int, ...] = ()
     """Cards, by seat."""
+    gained: tuple[int, ...] = ()
+    """Likewise. A loss is negative."""
 
 
 class Result(NamedTuple):
@@ -66,6 +69,8 @@ class Result(NamedTuple):
     unranked: Unranked | None
     climb: tuple[int | None, int, int] | None
     """The winner's rank on the season's board before and after, and their wins."""
+    score: tuple[int, ...] = ()
+    """By seat, the running score between these players."""
 
 
 @dataclass(slots=True)
@@ -97,6 +102,10 @@ class Table:
     """The clock's total of downtime at `waiting_since`."""
     starter: int | None = None
     """The seat whose press began the game. Its first message calls the others."""
+    stops: list[int] = field(default_factory=list, repr=False)
+    """The battles at which the coming frames end. They would give the ending away."""
+    lull: Game | None = None
+    """The game between the last battle and the next, while that stays on show."""
     shelved: bool = False
     """Whether it could not be read when last tried."""
 

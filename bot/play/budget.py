@@ -1,31 +1,63 @@
 """One share of the CPU for all automatic play, however many games want it.
 
-Whoever plays on by itself calls `breathe` after each slice of work. Slices then take turns, one
-for each round of the event loop, so a press never waits behind more than one.
+Each piece of such work is a `Job`, which breathes after each slice. Slices then take turns, one for
+each round of the event loop, so a press never waits behind more than one. The job that has had the
+fewest goes first, so a short game does not queue behind endless ones.
 """
 
 import asyncio
-from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import count
 from weakref import WeakKeyDictionary
 
 BATTLES_A_BREATH = 50
-"""A slice of work: about a millisecond."""
+"""A slice of work: a millisecond or a few."""
 
 
-@dataclass(slots=True)
 class _Budget:
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    breaths: int = 0
+    def __init__(self) -> None:
+        self.handed_out = 0
+        self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
+        self._arrivals = count()
+
+    async def next_slice(self, had: int) -> None:
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_soon(self._hand_out)
+        turn = loop.create_future()
+        heappush(self._waiting, (had, next(self._arrivals), turn))
+        await turn
+
+    def _hand_out(self) -> None:
+        *_, turn = heappop(self._waiting)
+        self.handed_out += 1
+        if not turn.cancelled():
+            turn.set_result(None)
+        if self._waiting:
+            asyncio.get_running_loop().call_soon(self._hand_out)
 
 
 _budgets: WeakKeyDictionary[asyncio.AbstractEventLoop, _Budget] = WeakKeyDictionary()
 
 
-async def breathe() -> int:
-    """Wait for the next slice. Return how many have been handed out meanwhile, this included."""
-    budget = _budgets.setdefault(asyncio.get_running_loop(), _Budget())
-    before = budget.breaths
-    async with budget.turn:
-        await asyncio.sleep(0)
-        budget.breaths += 1
-    return budget.breaths - before
+class Job:
+    def __init__(self) -> None:
+        self._budget = _budgets.setdefault(asyncio.get_running_loop(), _Budget())
+        self._began, self._had = self._budget.handed_out, 0
+
+    @property
+    def age(self) -> int:
+        """The slices handed out since it began, to it and to every other job."""
+        return self._budget.handed_out - self._began
+
+    async def breathe(self) -> None:
+        self._had += 1
+        await self._budget.next_slice(self._had)
+
+    async def after_battle(self, number: int) -> None:
+        if number % BATTLES_A_BREATH == 0:
+            await self.breathe()
+
+
+async def breathe() -> None:
+    await Job().breathe()

@@ -87,6 +87,12 @@ class Dealer:
                 raise Refusal(Why.GAME_OVER)
             return table_view(table)
 
+    async def watch(self, request: Request, most: int) -> tuple[list[TableView], int]:
+        """The newest of the channel's live tables, and how many there are."""
+        live = await tables.live_in(self._db.live, request.place)
+        views = [await self._keeper.look(table_id) for table_id in live[:most]]
+        return [view for view in views if view], len(live)
+
     async def close(self, request: Request, player: Person) -> TableView:
         """End a player's game with no result."""
         table_id = await tables.seated_at(self._db.live, *request.place, player.user)

@@ -2,7 +2,7 @@
 
 from bot.model.table import Table
 from bot.play.results import record
-from bot.store import notices, servers
+from bot.store import notices, rivalries, servers
 from bot.store.database import Sql
 
 
@@ -14,4 +14,6 @@ async def end(sql: Sql, table_id: int, table: Table | None, now: float) -> None:
     await notices.withdraw_pings(sql, table_id)
     if table and not table.closing and (outcome := table.game.outcome):
         season = (await servers.settings_of(sql, table.server)).season
-        table.result = await record(sql, table, outcome, season, now)
+        result = await record(sql, table, outcome, season, now)
+        players = [seat.member for seat in table.seats]
+        table.result = result._replace(score=await rivalries.score_between(sql, players))

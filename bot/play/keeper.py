@@ -17,7 +17,7 @@ from bot.model.table import Closing, Table
 from bot.play import deadlines, endings
 from bot.play.clock import HOUR, Clock
 from bot.play.refusals import Refusal, Why
-from bot.play.view import TableView, table_view
+from bot.play.view import TableView, full_view
 from bot.store import lobbies, notices, tables
 from bot.store.codec import Unreadable
 from bot.store.database import Database, Sql
@@ -55,7 +55,7 @@ class Keeper:
         """The table as last committed. This never waits for its holder."""
         with suppress(Unreadable):
             table = self._committed.get(table_id) or await tables.load(self._db.live, table_id)
-            return table_view(table) if table else None
+            return await full_view(table) if table else None
         return None
 
     @asynccontextmanager

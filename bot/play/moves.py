@@ -3,6 +3,7 @@
 from bot.engine.cards import Rank
 from bot.engine.choices import IllegalMove
 from bot.model.table import Closing, Order, Table
+from bot.play import lulls
 from bot.play.refusals import Refusal, Why
 from bot.play.results import counted_seats
 
@@ -11,6 +12,7 @@ def flip(table: Table, seat: int) -> None:
     """Take the seat back, and flip if the game is waiting for that."""
     table.seats[seat].order = Order.HAND
     if seat in table.game.due and not table.game.offered:
+        lulls.keep(table)
         table.game.flip(seat)
 
 
@@ -33,6 +35,7 @@ def come_back(table: Table, seat: int) -> None:
 
 def surrender(table: Table, seat: int) -> None:
     table.game.surrender(seat)
+    table.stops = []  # the story has changed
     if table.game.outcome and table.game.step == 0:
         table.closing = Closing.UNPLAYED
 

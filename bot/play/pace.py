@@ -1,15 +1,9 @@
 """Standing orders: the moves that need no person."""
 
-from bot.engine.battle import Battle
 from bot.engine.strategy import autoplay
-from bot.model.table import Order, Recap, Table
-from bot.play.budget import BATTLES_A_BREATH, breathe
-
-FIRST_FRAME = 12
-"""Battles. Each frame doubles the last, so that even 20,000 battles take eleven."""
-UNTIL_WAR_FRAME = 200
-_BREATHS_A_FRAME = 400
-"""Its own and other games'. This bounds how long a frame holds its table when many play at once."""
+from bot.model.table import Order, Table
+from bot.play import frames, lulls
+from bot.play.budget import Job
 
 
 def give_order(table: Table, seat: int, order: Order) -> None:
@@ -29,10 +23,13 @@ async def catch_up(table: Table, *, may_run: bool) -> None:
     _end_finished_orders(table)
     if may_run and runs_alone(table):
         await _run_frame(table)
-    while not (table.over or runs_alone(table)) and _move(table):
-        pass
+    while not (table.over or runs_alone(table)):
+        lulls.keep(table)
+        if not _move(table):
+            break
     if not runs_alone(table):
-        table.frames = 0
+        table.frames, table.stops = 0, []
+    table.lull = lulls.on_show(table)
 
 
 def _move(table: Table) -> bool:
@@ -55,45 +52,17 @@ def _end_finished_orders(table: Table) -> None:
 
 
 async def _run_frame(table: Table) -> None:
-    game, size = table.game, FIRST_FRAME * 2**table.frames
-    if any(seat.order is Order.UNTIL_WAR for seat in table.seats):
-        size = max(size, UNTIL_WAR_FRAME)
-    frame, breaths = _Frame(len(table.seats)), 0
-    while frame.battles < size and breaths < _BREATHS_A_FRAME and runs_alone(table):
+    game = table.game
+    if not table.stops and all(seat.order is not Order.UNTIL_WAR for seat in table.seats):
+        table.stops = await frames.plan(table)
+    end = table.stops[0] if table.stops else game.battles + frames.HORIZON
+    frame, job = frames.Frame(game), Job()
+    while game.battles < end and job.age <= frames.PATIENCE and runs_alone(table):
         last = game.last
         _move(table)
         if game.last is not None and game.last is not last:
             frame.add(game.last)
-            if frame.battles % BATTLES_A_BREATH == 0:
-                breaths += await breathe()
+            await job.after_battle(game.battles)
     table.frames += 1
-    table.recap = frame.recap(game.battles) if frame.battles > 1 else None
-
-
-class _Frame:
-    """Sums up battles as they are played, since a frame can hold thousands."""
-
-    def __init__(self, seats: int) -> None:
-        self.battles = self._wars = 0
-        self._taken, self._stolen = [0] * seats, [0] * seats
-        self._best_war: Battle | None = None
-
-    def add(self, battle: Battle) -> None:
-        self.battles += 1
-        self._wars += battle.wars
-        if battle.winner is not None:
-            self._taken[battle.winner] += 1
-        for theft in battle.thefts:
-            self._stolen[theft.seat] += theft.taken
-        if battle.wars and (self._best_war is None or battle.pot >= self._best_war.pot):
-            self._best_war = battle
-
-    def recap(self, last: int) -> Recap:
-        return Recap(
-            first=last - self.battles + 1,
-            last=last,
-            taken=tuple(self._taken),
-            wars=self._wars,
-            best_war=self._best_war and self._best_war.as_seen(),
-            stolen=tuple(self._stolen),
-        )
+    table.stops = [stop for stop in table.stops if stop > game.battles]
+    table.recap = frame.recap()

@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
-from bot.engine.game import Game
-from bot.engine.replay import replay
-from bot.engine.view import GameView, view_of
+from bot.engine.view import GameView
 from bot.model.records import PastGame
-from bot.play.budget import BATTLES_A_BREATH, breathe
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
+from bot.play.retellings import Script, Story, retell
 from bot.store import games, members
 from bot.store.database import Sql
 
@@ -21,6 +19,7 @@ class Replay(NamedTuple):
     """The battles that had one."""
     moment: GameView
     """The game just after the battle asked for."""
+    story: Story | None = None
 
 
 async def find_game(sql: Sql, request: Request, number: int | None) -> PastGame:
@@ -41,15 +40,7 @@ async def recent_games(sql: Sql, server: int, count: int) -> list[PastGame]:
 
 async def play_again(past: PastGame, battle: int) -> Replay:
     seats = len(past.players)
-    game = Game.deal(past.variant.rules_for(seats), seats, past.seed, past.length)
-    held, wars, moment = [tuple(map(len, game.hands))], [], None
-    for _ in replay(game, past.log):
-        if game.last and game.battles == len(held):
-            held.append(tuple(map(len, game.hands)))
-            wars += [game.battles] if game.last.wars else []
-            moment = view_of(game) if game.battles == battle else moment
-            if game.battles % BATTLES_A_BREATH == 0:
-                await breathe()
-    if moment is None or battle >= game.battles:
-        moment = view_of(game)  # with the outcome, which may have come after the last battle
-    return Replay(past, tuple(held), tuple(wars), moment)
+    told = await retell(
+        Script(past.variant.rules_for(seats), seats, past.seed, past.length, tuple(past.log))
+    )
+    return Replay(past, told.story.held, told.story.wars, told.after(battle), told.story)

@@ -9,8 +9,10 @@ from bot.model.handle import Handle
 from bot.model.member import Member
 from bot.model.settings import Settings
 from bot.model.table import Closing, Order, Recap, Result, Table
+from bot.play import lulls
 from bot.play.deadlines import ends_at
 from bot.play.pace import runs_alone
+from bot.play.retellings import Story, story_of
 
 
 class SeatView(NamedTuple):
@@ -42,6 +44,13 @@ class TableView(NamedTuple):
     result: Result | None
     changed_at: float = 0
     starter: int | None = None
+    lull: GameView | None = None
+    story: Story | None = None
+
+    @property
+    def shown(self) -> GameView:
+        """The moment that is on show, which the game may have left."""
+        return self.lull or self.game
 
     @property
     def subject(self) -> Subject:
@@ -69,4 +78,11 @@ def table_view(table: Table) -> TableView:
         result=table.result,
         changed_at=table.changed_at,
         starter=table.starter,
+        lull=view_of(lull) if (lull := lulls.on_show(table)) else None,
     )
+
+
+async def full_view(table: Table) -> TableView:
+    """With the story of a finished game, which takes a replay to find."""
+    view = table_view(table)
+    return view._replace(story=await story_of(table.game)) if table.result else view

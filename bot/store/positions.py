@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from bot.engine.battle import Battle, Lay, Theft
 from bot.engine.cards import Card, deck
@@ -14,6 +14,7 @@ from bot.engine.rules import Length
 from bot.store.codec import Part, Unreadable, checked, read_rules
 
 _Hex = Annotated[str, Meta(pattern="^(?:[0-9a-f]{2})*$")]
+_Holders = Annotated[str, Meta(pattern="^(?:0[0-3]|ff){64}$")]
 _DECK = frozenset(deck(jokers=True))
 
 
@@ -45,6 +46,7 @@ class _Position(Struct):
     to_flip: list[int]
     need: int
     offered: bool
+    watcher: tuple[_Holders, int | None, tuple[int, int] | None, bool] | UnsetType = UNSET
 
 
 def _read_game(stored: Any) -> Game:

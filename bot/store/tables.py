@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.model.change import Change
 from bot.model.member import Member
+from bot.model.place import Place
 from bot.model.table import Closing as Closing
 from bot.model.table import Order as Order
 from bot.model.table import Recap, Result, Seat, Table
@@ -21,6 +22,7 @@ _TABLE = Layout(
     without=["id", "server", "channel", "settings", "version", "changed_at", "shelved"],
     variant=VARIANT,
     game=GAME,
+    lull=GAME,
     # `_table` unpacks the seats, since their members are in rows of their own.
     seats=Part(lambda seats: list(map(_SEAT.pack, seats)), lambda each: codec.checked(each, list)),
     recap=Layout(Recap),
@@ -144,6 +146,14 @@ async def of_member(sql: Sql, member: Member) -> list[int]:
     return await sql.column(
         f"SELECT id FROM tables WHERE id IN ({theirs}) AND {_IS_LIVE}", member.id
     )
+
+
+async def live_in(sql: Sql, place: Place) -> list[int]:
+    """Newest first."""
+    query = (
+        f"SELECT id FROM tables WHERE server = ? AND channel = ? AND {_IS_LIVE} ORDER BY id DESC"
+    )
+    return await sql.column(query, *place)
 
 
 async def in_channel(sql: Sql, server: int, channel: int) -> list[int]:

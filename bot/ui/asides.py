@@ -2,56 +2,76 @@
 
 from collections.abc import Sequence
 
+from bot.engine.view import GameView
 from bot.model.lobby import Lobby
 from bot.model.member import Member
 from bot.model.table import Order
 from bot.play.dealer import Ticked
 from bot.play.view import TableView
+from bot.ui import battles, endings
 from bot.ui.controls import GRAVE, PRIMARY, Action, button
 from bot.ui.page import Page
-from bot.ui.table import decision_row, names_at, waiting_for
-from bot.ui.text import link, mention, when
+from bot.ui.seats import seat_lines
+from bot.ui.table import decision_row, names_at, on_show, waiting_for
+from bot.ui.text import lines, link, mention, when
+from bot.ui.wording import say, sentences
 
 NOTHING_CHANGED = Page("Nothing was changed.")
 CANNOT_SHOW = Page(
     "That is saved, but Discord will not let me show it here: the thread is locked, or I lack"
     " View Channel, Send Messages or Embed Links. Ask a moderator, then use `/table`."
 )
-_ORDERS = {
-    Order.UNTIL_WAR: "You are on **Until war**. Give the order again, or flip, to take over.",
-    Order.AUTO: "You are on **Auto**. Give the order again, or flip, to take over.",
-}
 
 
-def after_move(table: TableView, seat: int) -> Page:
-    """Where the player stands now, for one who cannot see the table change."""
-    game = table.game
+def after_move(table: TableView, seat: int, *, with_battle: bool = False) -> Page:
+    """Where the player stands now. One who is looking at an older copy also needs the battle."""
+    game, names = table.game, names_at(table)
     if game.offer and game.offer.seat == seat and not table.over:
-        return Page(_linked(waiting_for(game, names_at(table)), table), rows=[decision_row(table)])
-    return Page(_linked(_standing(table, seat), table))
+        return Page(linked(waiting_for(game, names), table), rows=[decision_row(table)])
+    battle = _battle(table) if with_battle and not table.over else None
+    return Page(lines(battle, linked(_standing(table, seat), table)))
+
+
+def _battle(table: TableView) -> str:
+    battle, game, names = on_show(table), table.shown, names_at(table)
+    rows = seat_lines(battle, game, names, pictured=True)
+    return lines(f"**{battles.title(battle)}**", battles.story(battle, game, names), rows)
 
 
 def _standing(table: TableView, seat: int) -> str:
-    game = table.game
-    if exit_ := game.hands[seat].exit:
-        return "You surrendered." if exit_.surrendered else "You are out of cards."
+    game, order, names = table.game, table.seats[seat].order, names_at(table)
+    exit_ = game.hands[seat].exit
+    gave_up = say("You surrendered.") if exit_ and exit_.surrendered else None
     if table.over:
-        return "The game is over."
-    if order := _ORDERS.get(table.seats[seat].order):
-        return order
+        return sentences(gave_up or say("The game is over."), endings.headline(table, names))
+    if exit_:
+        return gave_up or say("You are out of cards.")
+    if order is Order.UNTIL_WAR:
+        return say("You are on **Until war**. Give the order again, or flip, to take over.")
+    if order is Order.AUTO:
+        return say("You are on **Auto**. Give the order again, or flip, to take over.")
     if seat in game.due:
-        return "The table is waiting for your flip."
+        return say("The table is waiting for your next flip.")
+    return sentences(_why_not_due(game, seat), waiting_for(game, names))
+
+
+def _why_not_due(game: GameView, seat: int) -> str:
     if seat in game.to_flip:
-        own = "It is not your turn yet."
-    else:
-        own = "Your card is down." if seat in game.fighters else "You sit this war out."
-    return f"{own} {waiting_for(game, names_at(table))}"
+        return say("It is not your turn yet.")
+    if seat not in game.fighters:
+        return say("You sit this war out.")
+    laid = any((lay.seat, lay.war) == (seat, game.battle.wars) for lay in game.battle.lays)
+    if laid or game.hands[seat].held:
+        return say("Your card is down.")
+    return say("You have no cards left to lay.")
 
 
-def _linked(text: str, table: TableView) -> str:
+def linked(text: str, table: TableView) -> str:
     if not (table.copy and table.copy.message):
         return text
-    return f"{text} {link('Go to the table', table.server, table.channel, table.copy.message)}"
+    return sentences(
+        text, link(say("Go to the table"), table.server, table.channel, table.copy.message)
+    )
 
 
 def surrender_question(table: TableView) -> Page:
@@ -78,12 +98,12 @@ def already_seated(table_id: int, lobby: Lobby) -> Page:
 
 
 def ended_by_moderator(table: TableView) -> Page:
-    return Page(_linked("That game is closed, with no result.", table))
+    return Page(linked("That game is closed, with no result.", table))
 
 
 def calling(members: Sequence[Member], text: str, table: TableView) -> Page:
     users = [member.user for member in members if not member.forgotten]
-    return Page(" ".join((*map(mention, users), _linked(text, table))), pings=users)
+    return Page(" ".join((*map(mention, users), linked(text, table))), pings=users)
 
 
 def nudge_line(until: float) -> str:

@@ -3,26 +3,24 @@
 from collections.abc import Sequence
 
 from bot.engine.battle import Battle, Theft, Verdict, highest
-from bot.engine.cards import ACE, HIDDEN, Card, rank_of
-from bot.engine.rules import Rules
-from bot.engine.view import GameView, HandView
-from bot.ui.cards import card_label, card_labels, rank_word
-from bot.ui.pictures.scene import SEAT_MARKS
-from bot.ui.text import counted, dotted, lines, listed, ordinal, quoted
-
-_WARS = (None, "War!", "Double war!", "Triple war!")
+from bot.engine.cards import ACE, Card, rank_of
+from bot.engine.highlight import Drama, highlight
+from bot.engine.rules import Rules, ShortWar
+from bot.engine.view import GameView
+from bot.ui.cards import card_label, rank_word
+from bot.ui.retired import loot as loot
+from bot.ui.retired import war_demand as war_demand
+from bot.ui.seats import cards_of as cards_of
+from bot.ui.seats import seat_lines as seat_lines
+from bot.ui.text import dotted, listed
+from bot.ui.wording import say, say_count, sentences
 
 
 def title(battle: Battle) -> str:
-    war = _WARS[battle.wars] if battle.wars < len(_WARS) else f"{battle.wars} wars in a row!"
-    return dotted(war, f"Battle {battle.number}")
-
-
-def cards_of(battle: Battle, seat: int) -> tuple[list[Card], list[Card]]:
-    """The seat's face-up and face-down cards, each in the order laid."""
-    lays = [lay for lay in battle.lays if lay.seat == seat]
-    ups = [lay.up for lay in lays if lay.up is not None]
-    return ups, [card for lay in lays for card in lay.down]
+    wars = (None, say("War!"), say("Double war!"), say("Triple war!"))
+    many = say_count("{count} war in a row!", "{count} wars in a row!", battle.wars)
+    war = wars[battle.wars] if battle.wars < len(wars) else many
+    return dotted(war, say("Battle {number}", number=str(battle.number)))
 
 
 def tied_seats(battle: Battle, rules: Rules) -> list[int]:
@@ -30,98 +28,137 @@ def tied_seats(battle: Battle, rules: Rules) -> list[int]:
     return highest(dict(battle.compared), rules) if at_war else []
 
 
-def war_demand(cards: int) -> str:
-    return f"{counted(cards - 1, 'card')} face down, then 1 face up" if cards > 1 else "1 more card"
-
-
 def story(battle: Battle, game: GameView, names: Sequence[str]) -> str:
-    """Any thefts, then who takes the pot and why."""
-    return lines(*thefts(battle, names), _verdict(battle, game, names))
+    """One line: any thefts, then why the battle matters, or else who takes the pot and why."""
+    why = drama(game, names) if battle == game.last else None
+    return sentences(*thefts(battle, names), why or _verdict(battle, game, names))
+
+
+def drama(game: GameView, names: Sequence[str]) -> str | None:
+    """Why the last battle matters, if it does. Its thefts have been told."""
+    if game.outcome or (told := highlight(game)) is None:
+        return None
+    who = {"name": names[told.seat], "rivals": listed(names[seat] for seat in told.rivals)}
+    match told.drama:
+        case Drama.LAST_STAND:
+            return say_count(
+                "🛡️ {name} staked their last card, and survives!",
+                "🛡️ {name} staked their last {count} cards, and survives!",
+                told.cards,
+                **who,
+            )
+        case Drama.BIG_THEFT:
+            return say("What a haul for {name}!", **who)
+        case Drama.ACE_LOST:
+            return say_count(
+                "💥 {name} wins the war, and an ace that {rivals} laid face down!",
+                "💥 {name} wins the war, and {count} aces that {rivals} laid face down!",
+                told.cards,
+                **who,
+            )
+        case Drama.NEW_LEADER:
+            return say("🔀 {name} takes the lead from {rivals}!", **who)
 
 
 def thefts(battle: Battle, names: Sequence[str]) -> list[str]:
     return [
-        f"💰 {names[theft.seat]} stole {loot(theft, names)} with {card_label(theft.card)}."
+        say_count(
+            "💰 {name} stole {count} card from {victims} with {card}.",
+            "💰 {name} stole {count} cards from {victims} with {card}.",
+            theft.taken,
+            **theft_facts(theft, names),
+        )
         for theft in battle.thefts
     ]
 
 
-def loot(theft: Theft, names: Sequence[str]) -> str:
-    return f"{counted(theft.taken, 'card')} from {listed(names[seat] for seat in theft.victims)}"
+def theft_facts(theft: Theft, names: Sequence[str]) -> dict[str, str]:
+    victims = listed(names[seat] for seat in theft.victims)
+    return {"name": names[theft.seat], "victims": victims, "card": card_label(theft.card)}
 
 
 def reason(battle: Battle, rules: Rules) -> str:
     if battle.verdict is Verdict.UNOPPOSED:
-        return "nobody else had the cards to go on"
+        return say("nobody else had the cards to go on")
     if battle.verdict is Verdict.LAID_MOST:
-        return "nobody could finish the war, and they laid the most cards"
+        return say("nobody could finish the war, and they laid the most cards")
     others = {seat: rank_of(card) for seat, card in battle.compared}
     best = others.pop(battle.winner or 0)
     upset = rules.twos_beat_aces and best == 2
     beaten = ACE if upset else max(others.values(), key=rules.strength)
-    return f"{rank_word(best)} beats {rank_word(beaten)}"
+    return say("{best} beats {beaten}", best=rank_word(best), beaten=rank_word(beaten))
 
 
 def recall(war: Battle, rules: Rules, names: Sequence[str]) -> str:
     if war.winner is None:
-        return f"Last war, in battle {war.number}: nobody won it."
-    taken = f"{names[war.winner]} took {counted(war.pot, 'card')}"
-    return f"Last war, in battle {war.number}: {taken} ({reason(war, rules)})."
+        return say("Last war: nobody won battle {number}.", number=war.number)
+    return say_count(
+        "Last war: {name} took {count} card in battle {number}.",
+        "Last war: {name} took {count} cards in battle {number}.",
+        war.pot,
+        name=names[war.winner],
+        number=war.number,
+    )
 
 
 def _verdict(battle: Battle, game: GameView, names: Sequence[str]) -> str | None:
-    pot = counted(battle.pot, "card")
+    pot = battle.pot
     if battle.winner is not None:
-        what = "wins the war and takes" if battle.wars else "takes"
-        return f"{names[battle.winner]} {what} the pot of {pot}: {reason(battle, game.rules)}."
-    if battle.verdict is Verdict.NO_WINNER:
-        return f"Nobody could finish the war, so the pot of {pot} is set aside."
-    if battle.verdict is Verdict.ABANDONED:
-        return f"The pot of {pot} was left on the table."
-    if tied := tied_seats(battle, game.rules):
-        rank = rank_word(rank_of(dict(battle.compared)[tied[0]]))
-        return (
-            f"⚔️ {listed(names[seat] for seat in tied)} tie with {rank}s! The pot holds {pot}."
-            f" This war takes {war_demand(game.need)}."
+        facts = {"name": names[battle.winner], "reason": reason(battle, game.rules)}
+        if battle.wars:
+            return say_count(
+                "{name} wins the war and takes {count} card: {reason}.",
+                "{name} wins the war and takes {count} cards: {reason}.",
+                pot,
+                **facts,
+            )
+        return say_count(
+            "{name} takes {count} card: {reason}.",
+            "{name} takes {count} cards: {reason}.",
+            pot,
+            **facts,
         )
-    return f"The pot holds {pot}." if battle.lays else None
+    if battle.verdict is Verdict.NO_WINNER:
+        return say("Nobody could finish the war, so the pot is set aside.")
+    if battle.verdict is Verdict.ABANDONED:
+        return say("The pot was left on the table.")
+    holds = say_count("The pot holds {count} card.", "The pot holds {count} cards.", pot)
+    if tied := tied_seats(battle, game.rules):
+        card = dict(battle.compared)[tied[0]]
+        tie = say(
+            "⚔️ {names} tie on {rank}!",
+            names=listed(names[n] for n in tied),
+            rank=rank_word(rank_of(card)),
+        )
+        return sentences(tie, holds, _demand(game.need), _why_smaller(battle, card, game, names))
+    return holds if battle.lays else None
 
 
-def seat_lines(
-    battle: Battle, game: GameView, names: Sequence[str], notes: Sequence[str | None] = ()
-) -> str:
-    """Each seat's card and count, with its war cards and won pile beneath."""
-    rows = []
-    for seat, hand in enumerate(game.hands):
-        ups, downs = cards_of(battle, seat)
-        card = f"**{card_label(ups[-1])}**" if ups else None
-        note = notes[seat] if notes else None
-        rows.append(dotted(f"{SEAT_MARKS[seat]} {names[seat]}", card, _standing(hand, game), note))
-        if details := dotted(_earlier(ups), _face_down(downs), _won_pile(hand, game)):
-            rows.append(f"↳ {details}")
-    return quoted(rows)
+def _demand(cards: int) -> str:
+    if cards == 1:
+        return say("This war takes 1 more card.")
+    return say_count(
+        "This war takes {count} card face down, then 1 face up.",
+        "This war takes {count} cards face down, then 1 face up.",
+        cards - 1,
+    )
 
 
-def _standing(hand: HandView, game: GameView) -> str:
-    place = ordinal(hand.place) if hand.place and len(game.hands) > 2 else None
-    if hand.exit is None:
-        return dotted(counted(hand.held, "card"), place)
-    return dotted("surrendered" if hand.exit.surrendered else "out" if place else "0 cards", place)
-
-
-def _earlier(ups: list[Card]) -> str | None:
-    return f"before: {card_labels(ups[:-1])}" if len(ups) > 1 else None
-
-
-def _face_down(downs: list[Card]) -> str | None:
-    if HIDDEN in downs:
-        return f"{len(downs)} face down"
-    return f"face down: {card_labels(downs)}" if downs else None
-
-
-def _won_pile(hand: HandView, game: GameView) -> str | None:
-    if not game.rules.has_won_piles or hand.exit:
+def _why_smaller(battle: Battle, tie: Card, game: GameView, names: Sequence[str]) -> str | None:
+    rules = game.rules
+    if rules.short_war is not ShortWar.SHORTEST or game.need >= rules.war_size(rank_of(tie)):
         return None
-    if hand.won_top is None:
-        return "won pile: empty"
-    return f"won pile: {counted(hand.won, 'card')}, {card_label(hand.won_top)} on top"
+
+    def had(seat: int) -> int:
+        laid = (len(lay.cards) for lay in battle.lays if (lay.seat, lay.war) == (seat, battle.wars))
+        return game.hands[seat].held + sum(laid)
+
+    short = [names[seat] for seat in game.fighters if had(seat) == game.need]
+    if not short:  # they have since surrendered, or been robbed
+        return say("It is smaller than usual, to fit the shortest pile.")
+    return say_count(
+        "It is smaller than usual, because {name} had only {count} card left.",
+        "It is smaller than usual, because {name} had only {count} cards left.",
+        game.need,
+        name=short[0],
+    )

@@ -87,6 +87,12 @@ def button(
     }
 
 
+def icon_button(emoji: str, action: Action, *arguments: object) -> Control:
+    control = button("", action, *arguments) | {"emoji": {"name": emoji}}
+    del control["label"]
+    return control
+
+
 def menu(
     prompt: str,
     options: Iterable[Option],

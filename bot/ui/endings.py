@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.engine.feat import Deed, Feat
 from bot.engine.outcome import Ending, Outcome
 from bot.engine.rules import MAX_BATTLES, QUICK_BATTLES
 from bot.engine.view import GameView
@@ -9,70 +10,158 @@ from bot.model.records import Unranked
 from bot.model.table import Closing, Result
 from bot.play.results import RANKED_A_DAY
 from bot.play.view import TableView
-from bot.ui.text import counted, dotted, lines, listed
+from bot.ui.text import dotted, lines, listed
+from bot.ui.wording import percent, say, say_count, sentences
 
 UNRANKED = {
-    Unranked.BOT: "Unranked: games with the bot never count on the leaderboard.",
+    Unranked.BOT: "Unranked: games with the bot never count.",
     Unranked.NEVER_PRESSED: "Unranked: a player never pressed a button.",
-    Unranked.DAILY_LIMIT: (
-        f"Unranked: two of these players already share {RANKED_A_DAY} ranked games today (UTC)."
-    ),
+    Unranked.DAILY_LIMIT: f"Unranked: two players already share {RANKED_A_DAY} ranked games today.",
 }
 _CLOSINGS = {
-    Closing.UNPLAYED: "a player surrendered before any card was shown",
-    Closing.RESTED: "nobody played for a day",
-    Closing.MODERATOR: "a moderator ended the game",
-    Closing.LEFT: "its player left",
-    Closing.CHANNEL_GONE: "its channel was deleted",
+    Closing.UNPLAYED: "Closed with no result: a player surrendered before any card was shown.",
+    Closing.RESTED: "Closed with no result: nobody played for a day.",
+    Closing.MODERATOR: "Closed with no result: a moderator ended the game.",
+    Closing.LEFT: "Closed with no result: its player left.",
+    Closing.CHANNEL_GONE: "Closed with no result: its channel was deleted.",
 }
-_REASONS = {
-    Ending.LAST_CARD: "{others} ran out of cards.",
-    Ending.SHORT_WAR: "{others} had too few cards for the war.",
-    Ending.SURRENDER: "{others} surrendered.",
-    Ending.BATTLE_LIMIT: f"They hold the most cards, and the {QUICK_BATTLES} battles are over.",
-    Ending.TIME_LIMIT: "They hold the most cards, and time is up.",
-    Ending.EXHAUSTED: "They ran out of cards together.",
-    Ending.ENDLESS: f"The game was still undecided after {MAX_BATTLES:,} battles.",
-}
+_WORTH_TELLING = 0.35  # a winner with four aces is not unlikely for having few cards
 
 
 def headline(table: TableView, names: Sequence[str]) -> str | None:
     if table.closing:
-        return f"Closed with no result: {_CLOSINGS[table.closing]}. `/challenge` starts another."
+        return sentences(say(_CLOSINGS[table.closing]), say("`/challenge` starts another."))
     return table.game.outcome and verdict(table.game, table.game.outcome, names)
 
 
 def verdict(game: GameView, outcome: Outcome, names: Sequence[str]) -> str:
-    champions = listed(names[seat] for seat in outcome.champions)
-    lead = f"🤝 {champions} draw." if outcome.winner is None else f"🏆 {champions} wins the game!"
+    return sentences(winner_line(outcome, names), cause(game, outcome, names))
+
+
+def winner_line(outcome: Outcome, names: Sequence[str]) -> str:
+    if outcome.winner is None:
+        return say("🤝 {names} draw.", names=listed(names[seat] for seat in outcome.champions))
+    return say("🏆 {name} wins the game!", name=names[outcome.winner])
+
+
+def cause(game: GameView, outcome: Outcome, names: Sequence[str]) -> str:
     surrendered = outcome.ending is Ending.SURRENDER
     exits = {s: h.exit for s, h in enumerate(game.hands) if h.exit}
     exits = {seat: left for seat, left in exits.items() if left.surrendered == surrendered}
     last = [names[seat] for seat, left in exits.items() if left == max(exits.values())]
-    return f"{lead} {_REASONS[outcome.ending].format(others=listed(last or ['The others']))}"
+    who, many = listed(last or [say("The others")]), len(last)
+    match outcome.ending:
+        case Ending.LAST_CARD:
+            return say_count(
+                "{who} ran out of cards.", "{who} all ran out of cards.", many, who=who
+            )
+        case Ending.SHORT_WAR:
+            return say_count(
+                "{who} had too few cards for the war.",
+                "{who} all had too few cards for the war.",
+                many,
+                who=who,
+            )
+        case Ending.SURRENDER:
+            return say_count("{who} surrendered.", "{who} all surrendered.", many, who=who)
+        case Ending.BATTLE_LIMIT:
+            return say(
+                "The {battles} battles are over, so the most cards win.", battles=QUICK_BATTLES
+            )
+        case Ending.TIME_LIMIT:
+            return say("The time is up, so the most cards win.")
+        case Ending.EXHAUSTED:
+            return say("They ran out of cards together.")
+        case Ending.ENDLESS:
+            return say("The game was still undecided after {battles} battles.", battles=MAX_BATTLES)
+
+
+def feat_line(feat: Feat) -> str:
+    """Of the winner, who has just been named."""
+    figure, chance = feat.figure, percent(feat.chance or 1)
+    match feat.deed:
+        case Deed.COMEBACK if feat.chance and feat.chance < _WORTH_TELLING:
+            return say_count(
+                "They came back from {count} card, at {chance}.",
+                "They came back from {count} cards, at {chance}.",
+                figure,
+                chance=chance,
+            )
+        case Deed.COMEBACK:
+            return say_count(
+                "They came back from {count} card.", "They came back from {count} cards.", figure
+            )
+        case Deed.LONG_ODDS:
+            return say("They came back from a chance of {chance}.", chance=chance)
+        case Deed.NEVER_TRAILED:
+            return say("They never trailed.")
+        case Deed.CLOSE_FINISH:
+            return say_count(
+                "They won by only {count} card.", "They won by only {count} cards.", figure
+            )
+        case Deed.THEFT:
+            return say_count(
+                "They stole {count} card at once.", "They stole {count} cards at once.", figure
+            )
+        case Deed.STREAK:
+            return say_count(
+                "They won {count} battle in a row.", "They won {count} battles in a row.", figure
+            )
+        case Deed.SEESAW:
+            return say_count(
+                "They took the lead back {count} time.",
+                "They took the lead back {count} times.",
+                figure,
+            )
+        case Deed.POT:
+            return say_count(
+                "They took a pot of {count} card.", "They took a pot of {count} cards.", figure
+            )
+
+
+def score_line(score: Sequence[int], names: Sequence[str]) -> str | None:
+    if len(score) == 2:
+        return say(
+            "Score: {one} {wins} – {losses} {other}",
+            one=names[0],
+            wins=score[0],
+            losses=score[1],
+            other=names[1],
+        )
+    wins = [f"{name} {won:,}" for name, won in zip(names, score, strict=False)]
+    return say("Score: {wins}", wins=dotted(*wins)) if wins else None
+
+
+def figures(game: GameView) -> str:
+    pot = max(hand.biggest_pot for hand in game.hands)
+    return dotted(
+        say_count("{count} battle", "{count} battles", game.battles),
+        say_count("{count} war", "{count} wars", game.wars),
+        say_count("biggest pot {count} card", "biggest pot {count} cards", pot),
+    )
 
 
 def summary(table: TableView, names: Sequence[str]) -> str | None:
-    game = table.game
-    if table.result is None or game.outcome is None:
+    if table.result is None or table.game.outcome is None:
         return None
-    pot = max(hand.biggest_pot for hand in game.hands)
-    figures = dotted(
-        counted(game.battles, "battle"), counted(game.wars, "war"), f"biggest pot {pot} cards"
+    return lines(
+        figures(table.game), board_news(table.result, names[table.game.outcome.champions[0]])
     )
-    return lines(figures, _board_news(table.result, names[game.outcome.champions[0]]))
 
 
-def _board_news(result: Result, winner: str) -> str:
+def board_news(result: Result, winner: str) -> str:
     if result.unranked:
         return UNRANKED[result.unranked]
     if result.climb is None:
-        return "A draw counts on the leaderboard as a game, but not as a win."
-    before, after, wins = result.climb
+        return say("A draw counts as a game, but not as a win.")
+    before, after, _ = result.climb
     if before is None:
-        move = f"enters this season's leaderboard at #{after}"
-    elif after < before:
-        move = f"climbs from #{before} to #{after} on this season's leaderboard"
-    else:
-        move = f"stays at #{after} on this season's leaderboard"
-    return f"📈 {winner} {move}, with {counted(wins, 'win')}."
+        return say("📈 {name} enters this season's board at #{rank}.", name=winner, rank=after)
+    if after < before:
+        return say(
+            "📈 {name} climbs from #{before} to #{rank} this season.",
+            name=winner,
+            before=before,
+            rank=after,
+        )
+    return say("📈 {name} stays at #{rank} this season.", name=winner, rank=after)

@@ -5,9 +5,9 @@ from functools import partial
 
 from bot.engine.battle import Battle, Verdict
 from bot.engine.cards import HIDDEN, Card, rank_of
-from bot.engine.chronicle import Chronicle
 from bot.engine.outcome import Exit
 from bot.engine.view import GameView
+from bot.play.retellings import Story
 from bot.ui.battles import cards_of, tied_seats
 from bot.ui.cards import card_spoken, rank_word
 from bot.ui.page import Upload
@@ -36,12 +36,9 @@ def picture(battle: Battle, game: GameView) -> Upload:
     return Upload(name, partial(draw_table, scene), partial(describe, scene))
 
 
-def chart_picture(chronicle: Chronicle, cursor: int | None = None) -> Upload:
+def chart_picture(story: Story, cursor: int | None = None) -> Upload:
     """The whole game: a result's picture, or a replay's with a cursor at the battle on show."""
-    if chronicle.start:
-        raise ValueError("A chart needs a chronicle that began at the deal.")
-    champions = chronicle.outcome.champions if chronicle.outcome else ()
-    chart = Chart(chronicle.held, tuple(chronicle.wars), cursor, chronicle.turning_point, champions)
+    chart = Chart(story.held, story.wars, cursor, story.turning_point, story.champions)
     name = f"chart-{abs(hash(chart)):x}.png"
     return Upload(name, partial(draw_chart, chart), partial(describe_chart, chart))
 

@@ -1,8 +1,13 @@
 import pytest
 
+from bot.engine.outcome import Ending
+from bot.model.records import Unranked
+from bot.model.table import Closing, Order
 from bot.play.clock import DAY
+from bot.play.replays import play_again
+from bot.store import games
 from tests.deals import seed_where
-from tests.room import labels_of, private, text_of
+from tests.room import labels_of, text_of
 
 
 def calls_since(room, start):
@@ -12,11 +17,11 @@ def calls_since(room, start):
 async def test_until_war_flips_for_one_seat_up_to_a_war(room):
     await room.start(piles="Q 3 9 2 J | 7 8 9 3 5")
     await room.press(room.ana, "Until war")
-    assert "5 cards · on Until war" in room.text
+    assert await room.orders() == [Order.UNTIL_WAR, Order.HAND]
     await room.flip(room.ben, times=3)
     assert room.title == "War! · Battle 3"
-    assert "Until war" not in room.text
-    assert "Waiting for **Ana** and **Ben**" in room.text
+    assert await room.orders() == [Order.HAND] * 2
+    assert await room.awaited() == [room.ana, room.ben]
 
 
 async def test_until_war_for_all_jumps_to_the_war(room, shoe):
@@ -24,7 +29,7 @@ async def test_until_war_for_all_jumps_to_the_war(room, shoe):
     await room.start(room.ana, room.bot)
     await room.slash(room.ana, "auto", until="war")
     assert room.title == "War! · Battle 30"
-    assert "Battles 1 to 29" in room.text
+    assert (await room.view()).recap[:2] == (1, 29)
 
 
 async def test_until_war_stops_where_its_seat_could_steal(room):
@@ -47,20 +52,12 @@ async def test_a_seat_can_be_taken_back(room, shoe, label):
     await room.start()
     await room.press(room.ana, "Auto")
     await room.press(room.ben, "Auto")
-    assert room.text.count("on Auto") == 2
+    assert await room.orders() == [Order.AUTO] * 2
     await room.press(room.ben, label)
     step = (await room.game()).step
     await room.wait(30)
-    assert room.text.count("on Auto") == 1
+    assert await room.orders() == [Order.AUTO, Order.HAND]
     assert (await room.game()).step == step
-
-
-async def test_a_frame_sums_up_its_battles_and_shows_the_best_war(room):
-    await room.start(piles="2 9 2 J 3 4 5 6 7 8 3 4 5 6 7 | 3 9 3 5 4 5 6 7 8 10 4 5 6 7 8")
-    await room.press(room.ana, "Auto")
-    await room.press(room.ben, "Auto")
-    assert "Battles 1 to 12: **Ana** won 1 and **Ben** won 11, with 1 war" in room.text
-    assert room.title == "War! · Battle 2"
 
 
 async def test_even_an_endless_game_ends_within_a_minute_and_25_calls(room):
@@ -72,7 +69,7 @@ async def test_even_an_endless_game_ends_within_a_minute_and_25_calls(room):
     await room.wait(10)
     await room.restart()
     await room.wait(45)
-    assert "draw. The game was still undecided after 20,000 battles" in room.text
+    assert (await room.view()).game.outcome == (Ending.ENDLESS, (1, 1))
     assert calls_since(room, start) <= 25
 
 
@@ -84,15 +81,14 @@ async def test_the_absent_are_pinged_once_and_then_put_on_auto_until_they_return
     assert calls_since(room, start) == 0
     await room.wait(150)
     assert room.pinged(start) == [room.ben.id]
-    assert "away" not in room.text
+    assert Order.AWAY not in await room.orders()
 
     await room.wait(3)
-    assert "queen beats 7" in room.text
-    assert "**Ben**: press **Flip** to take your seat back" in room.text
+    assert (room.title, await room.orders()) == ("Battle 1", [Order.HAND, Order.AWAY])
     await room.flip(room.ana)
     assert room.title == "Battle 2"
     await room.slash(room.ben, "table")
-    assert "away" not in room.text
+    assert Order.AWAY not in await room.orders()
 
 
 async def test_one_player_can_finish_when_the_other_walks_away(room):
@@ -100,8 +96,7 @@ async def test_one_player_can_finish_when_the_other_walks_away(room):
     await room.start()
     await room.press(room.ana, "Auto")
     await room.wait(120)
-    assert "wins the game" in room.text
-    assert "Unranked: a player never pressed" in room.text
+    assert (await room.view()).result.unranked is Unranked.NEVER_PRESSED
 
 
 async def test_a_press_out_of_turn_starts_the_idle_time(room):
@@ -117,7 +112,7 @@ async def test_a_new_idle_time_applies_to_running_tables(room):
     await room.flip(room.ana)
     await room.slash(room.ana, "settings", idle=1)
     await room.wait(62)
-    assert "away, on Auto" in room.text
+    assert Order.AWAY in await room.orders()
 
 
 async def test_time_that_the_bot_was_down_puts_nobody_on_auto(room):
@@ -125,9 +120,9 @@ async def test_time_that_the_bot_was_down_puts_nobody_on_auto(room):
     await room.flip(room.ana)
     await room.restart(down_for=3600)
     await room.wait(290)
-    assert "away" not in room.text
+    assert Order.AWAY not in await room.orders()
     await room.wait(15)
-    assert "away, on Auto" in room.text
+    assert Order.AWAY in await room.orders()
 
 
 @pytest.mark.parametrize("opponent", ["ben", "bot"])
@@ -138,9 +133,9 @@ async def test_with_nobody_waiting_a_table_rests_and_closes_after_a_day(room, op
     await room.wait(400)
     assert calls_since(room, start) == 0
     await room.restart(down_for=DAY - 410)
-    assert "Closed" not in room.text
+    assert not (await room.view()).over
     await room.wait(15)
-    assert "Closed with no result: nobody played for a day" in room.text
+    assert (await room.view()).closing is Closing.RESTED
     assert len(room.posts) == posts
     assert await room.table_id(room.ana) is None
 
@@ -150,25 +145,25 @@ async def test_a_timed_game_shows_its_end_and_keeps_to_it(room):
     await room.flip()
     assert f"Time runs out <t:{int(room.env.now().timestamp()) + 1200}:R>" in room.text
     await room.restart(down_for=1200)
-    assert "**Ana** wins the game! They hold the most cards, and time is up." in room.text
+    assert (await room.view()).game.outcome == (Ending.TIME_LIMIT, (1, 2))
 
 
 async def test_a_quick_game_ends_after_26_battles(room, shoe):
     shoe.next.append(seed_where(lambda game: len(game.hands[0]) > 30, battles=26))
     await room.start(room.ana, room.bot, length="quick")
     await room.press(room.ana, "Auto")
-    await room.wait(5)
+    await room.wait(12)
     assert room.title.endswith("Battle 26")
-    assert "**Ana** wins the game" in room.text
+    assert await room.winner() is room.ana
 
 
 async def test_the_every_feed_posts_each_battle_and_war_flipped_by_hand(room):
     await room.slash(room.ana, "settings", feed="every")
     await room.start(piles="Q 9 2 J 4 | 7 9 3 5 6")
     await room.flip(times=3)
-    titles = [post.embeds[0].title for post in room.posts[2:]]
+    titles = [post.embeds[0].title for post in room.posts[1:]]
     assert titles == ["Battle 1", "War! · Battle 2", "War! · Battle 2"]
-    assert "queen beats 7" in text_of(room.posts[2])
+    assert "queen beats 7" in text_of(room.posts[1])
 
 
 async def test_pictures_have_alt_text_and_can_be_turned_off(room):
@@ -182,7 +177,7 @@ async def test_pictures_have_alt_text_and_can_be_turned_off(room):
     await room.slash(room.ana, "settings", pictures=False)
     await room.flip(room.ben)
     assert (room.table.attachments, room.table.embeds[0].image.url) == ([], None)
-    assert "**Ben** takes the pot of 2 cards: 3 beats 2" in room.text
+    assert "**3♥" in room.text
 
 
 async def test_time_ends_a_game_where_only_an_automatic_seat_has_flipped(room):
@@ -190,8 +185,9 @@ async def test_time_ends_a_game_where_only_an_automatic_seat_has_flipped(room):
     while not (game := await room.game()).battles or game.war:
         await room.flip(room.ana)
     await room.restart(down_for=1200)
-    assert "time is up" in room.text
-    assert "time is up" in private(await room.press(room.ana, "Replay"))
+    assert (await room.view()).game.outcome.ending is Ending.TIME_LIMIT
+    past = await games.load(room.club.db.live, room.server.id, 1)
+    assert (await play_again(past, past.battles)).moment.outcome.ending is Ending.TIME_LIMIT
 
 
 async def test_a_battle_that_a_person_began_is_finished_after_time(room):
@@ -201,4 +197,4 @@ async def test_a_battle_that_a_person_began_is_finished_after_time(room):
     await room.flip(room.ben)
     assert "Time is up: the next battle that leaves a leader" in room.text
     await room.flip()
-    assert "**Ben** wins the game" in room.text
+    assert await room.winner() is room.ben

@@ -2,7 +2,7 @@
 
 from contextlib import asynccontextmanager, suppress
 
-from bot.play.view import table_view
+from bot.play.view import full_view
 from bot.store import tables
 from bot.ui.controls import read_custom_id
 from bot.ui.table import table_page
@@ -106,7 +106,7 @@ class Duel:
         return await comes_true(self.is_current)
 
     async def is_current(self):
-        page, shown = table_page(table_view(await self.stored())), self.table
+        page, shown = table_page(await full_view(await self.stored())), self.table
         told = {(embed.title, embed.description) for embed in page.embeds}
         drawn = {upload.alt() for upload in page.uploads}
         return told == {(embed["title"], embed["description"]) for embed in shown.embeds} and (

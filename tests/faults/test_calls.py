@@ -48,7 +48,7 @@ async def test_a_reply_that_was_overtaken_is_put_right_by_one_edit(duel):
     slow.lift()
     assert "Waiting for **Ben**" in (await first).text
     assert await duel.shows_the_truth()
-    assert len([call for call in duel.calls() if call.method == "PATCH"]) == 2  # and the lobby's
+    assert len([call for call in duel.calls() if call.method == "PATCH"]) == 1
 
 
 async def test_every_table_ends_up_newest_when_replies_take_up_to_400_ms(bot, discord, server):
@@ -75,7 +75,7 @@ async def test_a_move_whose_reply_meets_trouble_is_shown_and_the_game_goes_on(du
     await duel.play_round()
     assert await duel.step() == 2
     assert await duel.shows_the_truth()
-    assert len(duel.channel.messages) == 2
+    assert len(duel.channel.messages) == 1
 
 
 @pytest.mark.parametrize("trouble", ["500", "reset"])
@@ -85,8 +85,8 @@ async def test_a_message_whose_receipt_is_lost_is_not_posted_twice(bot, channel,
     await duel.challenge()
     await until(lambda: any(call.status == 200 for call in duel.calls()))
     await duel.ben.press(duel.lobby, "Accept")
-    await until(lambda: any(message.title == "Challenge started" for message in channel.messages))
-    assert [message.title for message in channel.messages] == ["Challenge started", "Battle 1"]
+    await asyncio.sleep(60)
+    assert [message.title for message in channel.messages] == ["Battle 1"]
     assert duel.ben.pings == 1
 
 

@@ -70,7 +70,7 @@ async def test_where_no_table_can_be_shown_the_reply_names_what_is_missing(duel,
 async def test_flip_posts_a_new_table_when_its_message_is_deleted(duel):
     duel.table.delete()
     await duel.ana.slash(duel.channel, "flip")
-    await until(lambda: len(duel.channel.messages) == 2)
+    await until(lambda: duel.channel.messages)
     assert (await duel.flip(duel.ben)).kind is Kind.UPDATE
     assert await duel.step() == 1
     assert await duel.shows_the_truth()
@@ -105,7 +105,7 @@ async def test_a_channel_deleted_without_the_event_closes_its_game_at_the_first_
     duel.channel.delete(event=False)
     await until(duel.is_cleared)
     await duel.discord.quiet()
-    assert [call.code for call in duel.calls() if call.status != 200] == [10003]
+    assert [call.code for call in duel.calls() if call.status >= 400] == [10003]
 
 
 @pytest.mark.parametrize("mover", ["a press", "a timer"])

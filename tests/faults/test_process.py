@@ -48,7 +48,7 @@ async def test_a_stop_finishes_the_move_under_way_and_exits_cleanly(bot, duel, h
     await until(is_stopping)
     slow.lift()
     assert await bot.exit_code() == 0
-    assert "next card is down" in duel.table.text
+    assert await duel.is_current()
     assert bot.output.endswith("Stopped. Every game is saved.\n")
 
 

@@ -69,7 +69,7 @@ async def test_crossed_challenges_at_the_same_instant_give_one_game(bot, channel
     pairs = (ana, ben), (ben, ana)
     await asyncio.gather(*(one.slash(channel, "challenge", opponent=two) for one, two in pairs))
     assert await games_in(bot, channel) == 1
-    assert await comes_to_show(channel, "Battle 1", "Challenge started")
+    assert await comes_to_show(channel, "Battle 1")
 
 
 async def test_both_players_pressing_rematch_at_once_gives_one_game(bot, duel):
@@ -79,7 +79,7 @@ async def test_both_players_pressing_rematch_at_once_gives_one_game(bot, duel):
     await until(duel.is_shown_over)
     await asyncio.gather(*(member.press(result, "Rematch") for member in duel.players))
     assert await games_in(bot, duel.channel) == 1
-    assert await comes_to_show(duel.channel, "Battle 1", *["Challenge started"] * 2, result.title)
+    assert await comes_to_show(duel.channel, "Battle 1", result.title)
 
 
 async def test_a_lobby_that_is_slow_to_draw_does_not_cover_its_own_cancellation(bot, channel):

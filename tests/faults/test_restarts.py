@@ -3,6 +3,7 @@
 from bot.engine.game import Game
 from bot.engine.rules import Rules
 from bot.engine.strategy import play_out
+from bot.model.table import Closing
 from bot.play.clock import DAY
 from bot.store import lobbies
 from tests.deals import opening_with, seed_where
@@ -39,7 +40,7 @@ async def test_an_abandoned_lobby_and_game_block_nobody_and_expire_across_a_rest
             table.changed_at -= DAY
     await until(lambda: asked.lobby.title == "Challenge expired")
     await until(duel.is_shown_over)
-    assert "nobody played for a day" in shown.text
+    assert (await duel.stored()).closing is Closing.RESTED
     assert shown.enabled == asked.lobby.enabled == []
     await newer.play_round()
     assert await newer.step() == 1
@@ -54,7 +55,6 @@ async def test_everyone_on_auto_takes_at_most_25_calls_and_a_restart_resumes_it(
     await duel.go_on_auto()
     await bot.restart()
     await until(duel.is_shown_over, timeout=60)
-    assert "wins the game" in duel.table.text
     assert await duel.results() == [1, 1]
     assert len(duel.calls()) - before <= 25
 

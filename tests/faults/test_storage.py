@@ -17,7 +17,8 @@ async def test_a_flip_that_was_not_saved_is_not_remembered(bot, duel):
     await duel.flip(duel.ana)
     async with locked(bot):
         assert is_not_saved(await duel.flip(duel.ben))
-    assert "Waiting for **Ben**" in (await duel.flip(duel.ana)).text
+    await duel.flip(duel.ana)
+    assert await duel.is_current()
     assert await duel.step() == 0
 
 

@@ -7,15 +7,16 @@ from itertools import pairwise
 
 from bot.engine.cards import parse_piles
 from bot.engine.game import Game
-from bot.engine.rules import MAX_BATTLES, parse_rules
+from bot.engine.rules import parse_rules
 from bot.engine.variants import CLASSIC
 from bot.model.member import Member, Person
 from bot.model.records import Score
 from bot.model.settings import Settings
 from bot.model.table import Order, Seat, Table
 from bot.play import moves, pace, privacy
-from bot.play.budget import BATTLES_A_BREATH
+from bot.play.budget import BATTLES_A_BREATH, Job
 from bot.play.clock import DAY
+from bot.play.frames import HORIZON
 from bot.store import boards, members, results, servers
 from tests.play.conftest import SERVER
 
@@ -23,7 +24,7 @@ from tests.play.conftest import SERVER
 def endless_table():
     game = Game.from_piles(parse_rules("pickup=winner-first"), parse_piles("2 5 | 6 3 4"), b"")
     seats = [Seat(Member(n, n, "", False), Order.AUTO) for n in range(2)]
-    return Table(1, 1, 1, Settings(), CLASSIC, game, seats, 0, 0, frames=10)
+    return Table(1, 1, 1, Settings(), CLASSIC, game, seats, 0, 0)
 
 
 async def test_all_automatic_play_together_takes_one_slice_of_each_round_of_the_loop():
@@ -35,8 +36,8 @@ async def test_all_automatic_play_together_takes_one_slice_of_each_round_of_the_
         totals.append(sum(table.game.battles for table in tables))
         await asyncio.sleep(0)
     assert max(after - before for before, after in pairwise(totals)) == BATTLES_A_BREATH
-    # Crowded frames are short ones, so none holds its table for longer than a lone one would.
-    assert totals[-1] < 1.1 * MAX_BATTLES
+    # Crowded frames are short ones, so that none holds its table for long.
+    assert max(table.game.battles for table in tables) < HORIZON
     assert all(table.recap.last == table.game.battles for table in tables)
 
 
@@ -94,3 +95,16 @@ async def test_a_game_that_begins_during_a_deletion_is_closed_by_it(parlour, mon
     await privacy.forget(parlour.club, parlour.ana.user)
     assert (await parlour.stored(lobby.id)).over
     assert await parlour.seated(parlour.ben) is None
+
+
+async def test_a_short_job_does_not_queue_behind_long_ones():
+    async def work(slices):
+        job = Job()
+        for _ in range(slices):
+            await job.breathe()
+        return job.age
+
+    long_ones = asyncio.gather(*(work(200) for _ in range(50)))
+    await work(20)
+    assert await work(10) < 30  # in strict turns, 500
+    await long_ones

@@ -56,17 +56,17 @@ class Version(NamedTuple):
 
     @property
     def buttons(self):
-        return [each.get("label") for each in self.controls if each["type"] == BUTTON]
+        return [name_of(each) for each in self.controls if each["type"] == BUTTON]
 
     @property
     def enabled(self):
         """The labels of the buttons that can be pressed."""
         live = (each for each in self.controls if not each.get("disabled"))
-        return [each.get("label") for each in live if each["type"] == BUTTON]
+        return [name_of(each) for each in live if each["type"] == BUTTON]
 
     def button(self, label):
         for control in self.controls:
-            if control.get("label") == label:
+            if name_of(control) == label:
                 return control
         raise LookupError(f"no {label!r} among {self.buttons} on {self.text!r}")
 
@@ -176,6 +176,10 @@ class Message:
         filename = entry.get("filename", filename)
         url = f"{discord.origin}/attachments/{self.channel.id}/{number}/{filename}?ex=0&is=0&hm=0&"
         return Attachment(number, filename, entry.get("description"), len(data), url)
+
+
+def name_of(button):
+    return "Surrender" if "emoji" in button else button.get("label")
 
 
 def without(embed, key):

@@ -9,10 +9,11 @@ from PIL import Image, ImageChops, ImageStat
 from bot.engine.cards import HIDDEN, KING, deck, make_card
 from bot.engine.chronicle import Chronicle
 from bot.engine.game import Game
-from bot.engine.rules import Length, Rules
+from bot.engine.rules import Length
 from bot.engine.strategy import autoplay, look_ahead
 from bot.engine.variants import PRESETS
 from bot.engine.view import view_of
+from bot.play.retellings import Story
 from bot.ui.cards import card_spoken
 from bot.ui.pictures.chart import draw_chart
 from bot.ui.pictures.palette import HEIGHT, SEAT_COLOURS, WIDTH
@@ -223,7 +224,7 @@ def test_a_results_chart_is_the_whole_game_and_says_so():
     game = position("2 2 2 2 A | 3 3 3 3 4", "pickup=winner-first")
     chronicle = Chronicle(game)
     list(chronicle.follow(look_ahead(game)))
-    result, replayed = chart_picture(chronicle), chart_picture(chronicle, 3)
+    result, replayed = (chart_picture(Story.of(chronicle), cursor) for cursor in (None, 3))
     chart = Chart(chronicle.held, tuple(chronicle.wars), None, chronicle.turning_point, (0,))
     assert result.data() == draw_chart(chart)
     assert result.name != replayed.name
@@ -231,11 +232,6 @@ def test_a_results_chart_is_the_whole_game_and_says_so():
     assert "Blue circle held from 1 to 10 cards." in result.alt()
     assert result.alt().endswith("Blue circle wins the game.")
     assert "Battle 3 is on show." in replayed.alt()
-
-
-def test_a_chart_needs_the_game_from_its_deal():
-    with pytest.raises(ValueError, match="began at the deal"):
-        chart_picture(Chronicle(one_battle(Game.deal(Rules(), 2, SEED))))
 
 
 def last_scene(game):

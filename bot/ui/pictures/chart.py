@@ -54,13 +54,8 @@ class _Axes(NamedTuple):
 
 
 def draw_chart(chart: Chart) -> bytes:
-    seats = list(zip(*chart.held, strict=True))
-    last = len(chart.held) - 1
-    axes = _Axes(max(last, 1), max(1, sum(chart.held[0]), *map(max, seats)))
-    lines = [_stretches(counts) for counts in seats]
-    canvas = _plot(axes, lines)
-    _label_axes(canvas, axes)
-    _mark_wars(canvas, axes, chart.wars)
+    backdrop, axes, lines = _backdrop(chart.held, chart.wars)
+    canvas, last = backdrop.copy(), len(chart.held) - 1
     if chart.cursor is not None:
         _draw_cursor(canvas, axes, min(max(chart.cursor, 0), last))
     elif len(chart.champions) > 1:
@@ -72,6 +67,20 @@ def draw_chart(chart: Chart) -> bytes:
     if len(chart.champions) == 1:
         _crown(canvas, axes, chart.champions[0], chart.held[-1][chart.champions[0]])
     return encode(canvas)
+
+
+@lru_cache(maxsize=4)
+def _backdrop(
+    held: tuple[_Counts, ...], wars: tuple[int, ...]
+) -> tuple[Image.Image, _Axes, list[_Line]]:
+    """What stays the same at each step of a replay."""
+    seats = list(zip(*held, strict=True))
+    axes = _Axes(max(len(held) - 1, 1), max(1, sum(held[0]), *map(max, seats)))
+    lines = [_stretches(counts) for counts in seats]
+    canvas = _plot(axes, lines)
+    _label_axes(canvas, axes)
+    _mark_wars(canvas, axes, wars)
+    return canvas, axes, lines
 
 
 def _ticks(top: int, most: int) -> range:

@@ -1,0 +1,100 @@
+"""A finished game, played again once, for its result's story and for every step of its replay."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import deepcopy
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from bot.engine.choices import Choice, IllegalMove
+from bot.engine.chronicle import Chronicle
+from bot.engine.feat import Feat, feat_of
+from bot.engine.game import Game
+from bot.engine.replay import replay
+from bot.engine.rules import Length, Rules
+from bot.engine.view import GameView, view_of
+from bot.play.budget import Job
+
+_BATTLES_A_BOOKMARK = 200
+_BATTLES_KEPT = 100_000  # about 10 MB
+
+
+class Story(NamedTuple):
+    held: tuple[tuple[int, ...], ...]
+    """Each seat's cards at the deal, and after each battle."""
+    wars: tuple[int, ...]
+    """The battles that had one."""
+    champions: tuple[int, ...]
+    turning_point: int | None
+    feat: Feat | None
+
+    @classmethod
+    def of(cls, chronicle: Chronicle) -> "Story":
+        return cls(
+            held=chronicle.held,
+            wars=tuple(chronicle.wars),
+            champions=chronicle.outcome.champions if chronicle.outcome else (),
+            turning_point=chronicle.turning_point,
+            feat=feat_of(chronicle),
+        )
+
+
+class Script(NamedTuple):
+    """All that makes a game."""
+
+    rules: Rules
+    seats: int
+    seed: bytes
+    length: Length
+    log: tuple[Choice, ...]
+
+    def __repr__(self) -> str:
+        return "<Script>"
+
+
+class Retelling:
+    def __init__(
+        self, script: Script, story: Story, bookmarks: Sequence[Game], end: GameView
+    ) -> None:
+        self._log, self._bookmarks = script.log, bookmarks
+        self.story, self.end = story, end
+
+    def after(self, battle: int) -> GameView:
+        """The last battle comes with the outcome, which may have followed it."""
+        if not 0 < battle < self.end.battles:
+            return self.end
+        game = deepcopy(self._bookmarks[(battle - 1) // _BATTLES_A_BOOKMARK])
+        moves = replay(game, self._log[len(game.log) :])
+        return view_of(next(each for each in moves if each.battles == battle))
+
+
+_retold: LRUCache[Script, Retelling] = LRUCache(_BATTLES_KEPT, lambda each: each.end.battles + 100)
+
+
+async def retell(script: Script) -> Retelling:
+    if script in _retold:
+        return _retold[script]
+    game = Game.deal(script.rules, script.seats, script.seed, script.length)
+    chronicle, bookmarks, job = Chronicle(game), [deepcopy(game)], Job()
+    for battle in chronicle.follow(replay(game, script.log)):
+        if battle % _BATTLES_A_BOOKMARK == 0:
+            bookmarks.append(deepcopy(game))
+        await job.after_battle(battle)
+    retelling = _retold[script] = Retelling(script, Story.of(chronicle), bookmarks, view_of(game))
+    return retelling
+
+
+async def story_of(game: Game) -> Story | None:
+    """None if the game is not the one that its seed and log give, so that nothing false is told."""
+    with suppress(IllegalMove):
+        told = await retell(
+            Script(game.rules, len(game.hands), game.seed, game.length, tuple(game.log))
+        )
+        if (told.end.step, told.end.outcome, told.end.last) == (
+            game.step,
+            game.outcome,
+            view_of(game).last,
+        ):
+            return told.story
+    return None

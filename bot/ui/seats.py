@@ -1,0 +1,90 @@
+"""Each seat's line on a table or a replay."""
+
+from collections.abc import Sequence
+
+from bot.engine.battle import Battle
+from bot.engine.cards import HIDDEN, Card
+from bot.engine.odds import chances
+from bot.engine.rules import Ace
+from bot.engine.view import GameView, HandView
+from bot.ui.cards import card_label, card_labels
+from bot.ui.pictures.scene import SEAT_MARKS
+from bot.ui.text import dotted, lines, ordinal
+from bot.ui.wording import percent, say, say_count
+
+
+def seat_lines(
+    battle: Battle,
+    game: GameView,
+    names: Sequence[str],
+    notes: Sequence[str | None] = (),
+    *,
+    pictured: bool = False,
+    odds: bool = True,
+) -> str:
+    """Each seat's card, count and chance. Its war cards and won pile follow, unless `pictured`."""
+    shares, rows = chances(game) if odds and not game.outcome else None, []
+    for seat, hand in enumerate(game.hands):
+        ups, downs = cards_of(battle, seat)
+        card = f"**{card_label(ups[-1])}**" if ups else None
+        chance = percent(shares[seat]) if shares and not hand.exit else None
+        note = notes[seat] if notes else None
+        rows.append(
+            dotted(f"{SEAT_MARKS[seat]} {names[seat]}", card, _standing(hand, game), chance, note)
+        )
+        if not pictured and (
+            details := dotted(_earlier(ups), _face_down(downs), _won_pile(hand, game))
+        ):
+            rows.append(f"↳ {details}")
+    return lines(*rows)
+
+
+def cards_of(battle: Battle, seat: int) -> tuple[list[Card], list[Card]]:
+    """The seat's face-up and face-down cards, each in the order laid."""
+    lays = [lay for lay in battle.lays if lay.seat == seat]
+    ups = [lay.up for lay in lays if lay.up is not None]
+    return ups, [card for lay in lays for card in lay.down]
+
+
+def aces(game: GameView) -> str | None:
+    """Who is known to hold them. One ace changing hands moves the chances by some 20 points."""
+    if game.rules.ace is Ace.LOW:
+        return None
+    held = (
+        f"{mark} {len(hand.aces)}"
+        for mark, hand in zip(SEAT_MARKS, game.hands, strict=False)
+        if not hand.exit
+    )
+    return say("Aces seen: {holders}", holders=dotted(*held))
+
+
+def _standing(hand: HandView, game: GameView) -> str:
+    place = ordinal(hand.place) if hand.place and len(game.hands) > 2 else None
+    if hand.exit and hand.exit.surrendered:
+        return dotted(say("surrendered"), place)
+    if hand.exit and place:
+        return dotted(say("out"), place)
+    return dotted(say_count("{count} card", "{count} cards", hand.held), place)
+
+
+def _earlier(ups: list[Card]) -> str | None:
+    return say("before: {cards}", cards=card_labels(ups[:-1])) if len(ups) > 1 else None
+
+
+def _face_down(downs: list[Card]) -> str | None:
+    if HIDDEN in downs:
+        return say("{number} face down", number=len(downs))
+    return say("face down: {cards}", cards=card_labels(downs)) if downs else None
+
+
+def _won_pile(hand: HandView, game: GameView) -> str | None:
+    if not game.rules.has_won_piles or hand.exit:
+        return None
+    if hand.won_top is None:
+        return say("won pile: empty")
+    return say_count(
+        "won pile: {count} card, {top} on top",
+        "won pile: {count} cards, {top} on top",
+        hand.won,
+        top=card_label(hand.won_top),
+    )

@@ -1,0 +1,171 @@
+"""What a table may take up on a phone, and that a result tells the truth."""
+
+import asyncio
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.engine.chronicle import Chronicle
+from bot.engine.feat import Deed
+from bot.engine.game import Game
+from bot.engine.rules import Length
+from bot.engine.strategy import autoplay, look_ahead, play_out
+from bot.engine.variants import PRESETS
+from bot.engine.view import view_of
+from bot.model.member import Member
+from bot.model.records import Unranked
+from bot.model.settings import Settings
+from bot.model.table import Order, Result, Seat, Table
+from bot.play import moves, pace
+from bot.play.retellings import Script, retell
+from bot.play.view import full_view, table_view
+from bot.ui.cards import card_label
+from bot.ui.endings import feat_line
+from bot.ui.table import on_show, table_page
+from tests.deals import seed_where
+
+SETTINGS = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+presets, seeds = st.sampled_from(list(PRESETS)), st.binary(min_size=4, max_size=4)
+
+
+def table_of(preset, seed, names=("Ana", "Ben"), length=Length.FULL, orders=(), **chosen):
+    game = Game.deal(PRESETS[preset].rules_for(len(names)), len(names), seed, length)
+    seats = [Seat(Member(n, n, name, False)) for n, name in enumerate(names)]
+    for seat, order in zip(seats, orders, strict=False):
+        seat.order = order
+    return Table(1, 1, 1, Settings(**chosen), PRESETS[preset], game, seats, 0, 0)
+
+
+def embed_of(table):
+    return table_page(table_view(table)).embeds[0]
+
+
+def by_hand(table):
+    """Yield after each press, as the person or people at the table would make it."""
+    while not table.over and table.game.battles < 30:
+        seat = table.game.due[0]
+        if table.game.offered:
+            table.game.decide(seat, steal=True)
+        else:
+            moves.flip(table, seat)
+        asyncio.run(pace.catch_up(table, may_run=False))
+        if not table.over:
+            yield table_view(table)
+
+
+@SETTINGS
+@given(presets, seeds, st.sampled_from(Length), st.sampled_from([(), (Order.HAND, Order.AUTO)]))
+def test_a_battle_for_two_is_always_four_lines_with_each_card_and_count(
+    preset, seed, length, orders
+):
+    table = table_of(preset, seed, length=length, orders=orders)
+    asyncio.run(pace.catch_up(table, may_run=False))
+    for view in by_hand(table):
+        embed = table_page(view).embeds[0]
+        _, *seats, _ = embed.description.splitlines()
+        assert (len(seats), len(embed.footer.text.splitlines())) == (2, 3)
+        for seat, (line, hand) in enumerate(zip(seats, view.shown.hands, strict=True)):
+            turned = [lay.up for lay in on_show(view).lays if lay.seat == seat and lay.up]
+            assert f" {hand.held} card" in line
+            assert all(card_label(card) in line for card in turned[-1:])
+            assert bool(re.search(r" [1-9]\d?%", line)) == (length is not Length.TIMED)
+
+
+@SETTINGS
+@given(st.sampled_from(["battle", "steal"]), seeds)
+def test_a_finished_battle_is_never_shown_beside_the_next_one_s_counts(preset, seed):
+    table = table_of(preset, seed, orders=(Order.HAND, Order.AUTO))
+    asyncio.run(pace.catch_up(table, may_run=False))
+    dealt = 54 if preset == "steal" else 52
+    for view in by_hand(table):
+        battle = on_show(view)
+        on_the_table = 0 if battle.winner is not None else battle.pot
+        assert sum(hand.held for hand in view.shown.hands) + on_the_table == dealt
+        assert battle.number == view.shown.battles + (battle.winner is None)
+
+
+@SETTINGS
+@given(presets, seeds, st.randoms(use_true_random=True), st.booleans())
+def test_games_that_differ_only_in_cards_not_yet_shown_read_the_same(preset, seed, dice, pictures):
+    table = table_of(preset, seed, pictures=pictures)
+    play_out(table.game, dice.randrange(20))
+    if not table.over:
+        before = embed_of(table).to_dict()
+        shown = {card for hand in table_view(table).game.hands for card in hand.shown}
+        piles = [hand.pile for hand in table.game.hands]
+        spots = [(pile, n) for pile in piles for n, card in enumerate(pile) if card not in shown]
+        unseen = dice.sample([pile[n] for pile, n in spots], len(spots))
+        for (pile, n), card in zip(spots, unseen, strict=True):
+            pile[n] = card
+        for pile in piles:
+            dice.shuffle(pile)
+        assert embed_of(table).to_dict() == before
+
+
+@SETTINGS
+@given(
+    presets,
+    seeds,
+    st.sampled_from([Length.FULL, Length.QUICK]),
+    st.sampled_from(["Ana", "W" * 31, "*" * 31]),
+    st.sampled_from([None, *Unranked]),
+)
+def test_a_result_is_short_and_leads_with_a_feat_that_its_replay_bears_out(
+    preset, seed, length, name, unranked
+):
+    table = table_of(preset, seed, (f"{name}1", f"{name}2"), length)
+    game = play_out(table.game)
+    table.result = Result(1, unranked, (1234, 1233, 1000), (1000, 999))
+    view = asyncio.run(full_view(table))
+    page = table_page(view)
+    lines = page.embeds[0].description.splitlines()
+    assert len(lines) <= 6
+    assert len(page.embeds[0].description) <= 330
+    assert page.uploads[0].name.startswith("chart-")
+    if (winner := game.outcome.winner) is not None:
+        feat = view.story.feat
+        assert lines[0].endswith(feat_line(feat))
+        assert "1,000 – 999" in lines[1]
+        again = asyncio.run(retell(Script(game.rules, 2, seed, length, tuple(game.log))))
+        if feat.deed is Deed.COMEBACK:
+            assert again.after(feat.battle).hands[winner].held == feat.figure
+        if feat.deed is Deed.NEVER_TRAILED:
+            assert all(held[winner] == max(held) for held in again.story.held)
+
+
+@SETTINGS
+@given(presets, seeds, st.integers(2, 4), st.sampled_from([Length.FULL, Length.QUICK]))
+def test_auto_stops_at_the_turning_point_and_last_at_the_last_stand(preset, seed, seats, length):
+    table = table_of(preset, seed, "ABCD"[:seats], length, [Order.AUTO] * seats)
+    straight = Game.deal(table.game.rules, seats, seed, length)
+    chronicle, frames = Chronicle(straight), []
+    list(chronicle.follow(look_ahead(straight)))
+    while not table.over:
+        asyncio.run(pace.catch_up(table, may_run=True))
+        frames.append(table.game.battles)
+        if not table.over and table.recap:
+            embed = embed_of(table)
+            news, *rows = embed.description.splitlines()
+            assert embed.title.endswith(f"Battle {table.recap.last}")
+            assert f"{table.recap.last:,}." in news
+            assert len(rows) == seats
+            assert all(f"stole {cards} card" in news for cards in table.recap.stolen if cards)
+    assert table.game == play_out(straight)
+    assert len(frames) <= 10
+    assert frames[-2:-1] == list(filter(None, [chronicle.last_stand]))
+    if len(frames) > 2 and chronicle.turning_point and chronicle.turning_point < frames[-2]:
+        assert chronicle.turning_point in frames
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_step_of_a_replay_is_the_game_as_it_was(preset):
+    seed = seed_where(lambda game: game.battles > 210, preset, battles=None)
+    game, views = Game.deal(PRESETS[preset].duel, 2, seed), {}
+    while game.to_flip:
+        autoplay(game, game.to_flip[0])
+        views.setdefault(game.battles, view_of(game))
+    again = asyncio.run(retell(Script(game.rules, 2, seed, game.length, tuple(game.log))))
+    for battle in (1, 199, 200, 201, 210, game.battles):
+        assert again.after(battle) == views[battle]
