@@ -27,8 +27,16 @@ from tests.deals import seeds
 from tests.faults.database import downtime, reading
 from tests.standin import BotProcess, Discord
 
-LOOPING = parse_rules("pickup=winner-first face_down=0")
+LOOPING = parse_rules("pickup=high-first face_down=0")  # among three, nearly every deal does
 LIMIT = 600  # seconds
+
+
+class WarOfThree(War):
+    async def open(self, presses=None):
+        ana, ben = self.players
+        bot = self.channel.discord.bot
+        lobby = await answered(ana.slash(self.channel, "challenge", opponent=ben, opponent2=bot))
+        self.message = await answered(ben.press(lobby, "Accept"))
 
 
 def endless_seeds():
@@ -36,7 +44,7 @@ def endless_seeds():
 
 
 def goes_round(seed):
-    game, seen = Game.deal(LOOPING, 2, seed), set()
+    game, seen = Game.deal(LOOPING, 3, seed), set()
     while not game.outcome and game.battles < 2000:
         if (piles := tuple(tuple(hand.pile) for hand in game.hands)) in seen:
             return True
@@ -59,12 +67,9 @@ async def stand_by(bot, is_done):
         waits.append(
             (await table.players[0].press(question, "Surrender")).latency or bot.discord.deadline
         )
-    print(
-        f"  {'Done' if done else 'NOT done'} in {time.monotonic() - began:.0f} s, in {rss / 1e6:.0f} MB"
-    )
-    print(
-        f"  A bystander's {len(waits)} presses: median {median(waits) * 1000:.0f} ms, slowest {max(waits) * 1000:.0f} ms"
-    )
+    seconds, usual, slowest = time.monotonic() - began, median(waits) * 1000, max(waits) * 1000
+    print(f"  {'Done' if done else 'NOT done'} in {seconds:.0f} s, in {rss / 1e6:.0f} MB")
+    print(f"  A bystander's {len(waits)} presses: median {usual:.0f} ms, slowest {slowest:.0f} ms")
 
 
 def all_closed(opened):
@@ -80,11 +85,11 @@ async def stored_tables(sql):
 
 async def loops():
     looping = endless_seeds()
-    async with gather_crowd(War, 200, rate_limits=True) as crowd:
+    async with gather_crowd(WarOfThree, 200, rate_limits=True) as crowd:
         opened = await crowd.open(200)
         async with downtime(crowd.bot) as sql:
             for table in await stored_tables(sql):
-                table.game = Game.deal(LOOPING, 2, next(looping))
+                table.game = Game.deal(LOOPING, 3, next(looping))
                 await tables.save(sql, table, time.time() + HOUR)
 
         async def go_on_auto(table):
@@ -109,9 +114,8 @@ async def timers():
         await stand_by(crowd.bot, all_closed(opened))
         times = [call.arrived for call in discord.calls_to("channel")]
         busiest = max(sum(start <= other < start + 1 for other in times) for start in times)
-        print(
-            f"  {len(times):,} calls as the bot, {busiest} in the busiest second; {discord.rate_limits.refused} got a 429"
-        )
+        print(f"  {len(times):,} calls as the bot, {busiest} in the busiest second")
+        print(f"  {discord.rate_limits.refused} calls got a 429")
 
 
 async def purge():
@@ -133,15 +137,16 @@ async def purge():
 
         await stand_by(bot, is_done)
         print(
-            f"  The write-ahead log: {largest / 1e6:.1f} MB at most, {log.stat().st_size / 1e6:.1f} MB after"
+            f"  The write-ahead log: {largest / 1e6:.1f} MB at most,",
+            f"{log.stat().st_size / 1e6:.1f} MB after",
         )
 
 
 async def replay():
-    players = [Member(n, n, "Sample", False) for n in range(2)]
+    players = [Member(n, n, "Sample", False) for n in range(3)]
     variant = Variant("Loop", LOOPING, LOOPING)
     past = PastGame(
-        1, 0, variant, Length.FULL, next(endless_seeds()), [], players, (1, 1), MAX_BATTLES, None
+        1, 0, variant, Length.FULL, next(endless_seeds()), [], players, (1, 1, 1), MAX_BATTLES, None
     )
 
     async def step(battle):
@@ -152,7 +157,8 @@ async def replay():
         await boards.ms(step, battle, times=1) for battle in range(1, MAX_BATTLES, 97)
     ]
     print(
-        f"  The first step {first:.0f} ms; then median {median(others):.1f} ms, slowest {max(others):.1f} ms"
+        f"  The first step {first:.0f} ms;",
+        f"then median {median(others):.1f} ms, slowest {max(others):.1f} ms",
     )
 
 

@@ -18,10 +18,10 @@ needs_chromium = pytest.mark.skipif(
 
 
 @asynccontextmanager
-async def phone(url, height=844, scale=1):
+async def phone(url, height=844, scale=1, width=390):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
-        viewport = {"width": 390, "height": height}
+        viewport = {"width": width, "height": height}
         page = await browser.new_page(viewport=viewport, device_scale_factor=scale)
         page.set_default_timeout(WAIT)
         await page.goto(url)

@@ -6,14 +6,16 @@ from pathlib import Path
 from PIL import Image
 
 from bot.cli.demo import open_demo
-from bot.engine.strategy import play_out
+from bot.engine.chronicle import Chronicle
+from bot.engine.feat import Deed, feat_of
+from bot.engine.strategy import look_ahead, play_out
 from tests.browser import phone
 from tests.deals import Shoe, opening_with, seed_where
 from tests.room import Room
 
 ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "build" / "screenshots"
-STRIPS = {"table": ("battle", "war-won", "result"), "variants": ("steal", "razboi", "four")}
+STRIPS = {"table": ("battle", "war-won", "comeback"), "variants": ("steal", "razboi", "four")}
 
 
 def double_war_then_a_plain_end(game):
@@ -22,6 +24,13 @@ def double_war_then_a_plain_end(game):
 
 def robs_in_peace(game):
     return not game.wars and any(theft.taken > 5 for theft in game.last.thefts)
+
+
+def is_a_comeback(game):
+    chronicle = Chronicle(game)
+    list(chronicle.follow(look_ahead(game)))
+    feat = feat_of(chronicle)
+    return feat.deed is Deed.COMEBACK and feat.chance < 0.06 and chronicle.end < 600
 
 
 async def tour(room, shoe, shoot):
@@ -45,6 +54,13 @@ async def tour(room, shoe, shoot):
     await shoot("result")
     await room.press(ana, "Replay")
     await shoot("replay")
+
+    shoe.next.append(seed_where(is_a_comeback, battles=0))
+    await room.start()
+    for member in (ana, ben):
+        await room.press(member, "Auto")
+    await room.wait(60)
+    await shoot("comeback")
 
     shoe.next.append(opening_with(1, seats=4))
     await room.start(ana, ben, cy, dee)
@@ -86,17 +102,17 @@ def join(names):
 
 async def main():
     shoe = Shoe()
-    async with open_demo(0, shoe) as stage, phone(stage.preview.url, 1500, 1.5) as page:
+    async with open_demo(0, shoe) as demo, phone(demo.preview.url, 1500, 1.5) as page:
 
         async def shoot(name):
-            await stage.preview.refresh()
+            await demo.preview.refresh()
             await page.wait_for_timeout(1500)
             await page.locator("#channel-message-list > article").last.screenshot(
                 path=FOLDER / f"{name}.png"
             )
 
         await page.get_by_text("Viewport updated").first.wait_for()
-        await tour(Room(stage.env, stage.channel, stage.members), shoe, shoot)
+        await tour(Room(demo.env, demo.channel, demo.members), shoe, shoot)
     for name, shots in STRIPS.items():
         join(shots).save(ROOT / "docs" / f"{name}.webp", quality=90)
 

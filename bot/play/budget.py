@@ -2,7 +2,8 @@
 
 Each piece of such work is a `Job`, which breathes after each slice. Slices then take turns, one for
 each round of the event loop, so a press never waits behind more than one. The job that has had the
-fewest goes first, so a short game does not queue behind endless ones.
+fewest goes first, so a short game does not queue behind endless ones. Long jobs go one by one, lest
+they all finish, and are all drawn, at the same moment.
 """
 
 import asyncio
@@ -12,20 +13,21 @@ from weakref import WeakKeyDictionary
 
 BATTLES_A_BREATH = 50
 """A slice of work: a millisecond or a few."""
+_LONG = 64  # slices
 
 
 class _Budget:
     def __init__(self) -> None:
         self.handed_out = 0
         self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
-        self._arrivals = count()
+        self.job_numbers = count()
 
-    async def next_slice(self, had: int) -> None:
+    async def next_slice(self, had: int, job: int) -> None:
         loop = asyncio.get_running_loop()
         if not self._waiting:
             loop.call_soon(self._hand_out)
         turn = loop.create_future()
-        heappush(self._waiting, (had, next(self._arrivals), turn))
+        heappush(self._waiting, (min(had, _LONG), job, turn))
         await turn
 
     def _hand_out(self) -> None:
@@ -44,6 +46,7 @@ class Job:
     def __init__(self) -> None:
         self._budget = _budgets.setdefault(asyncio.get_running_loop(), _Budget())
         self._began, self._had = self._budget.handed_out, 0
+        self._number = next(self._budget.job_numbers)
 
     @property
     def age(self) -> int:
@@ -52,12 +55,10 @@ class Job:
 
     async def breathe(self) -> None:
         self._had += 1
-        await self._budget.next_slice(self._had)
+        await self._budget.next_slice(self._had, self._number)
 
     async def after_battle(self, number: int) -> None:
         if number % BATTLES_A_BREATH == 0:
             await self.breathe()
 
 
-async def breathe() -> None:
-    await Job().breathe()

@@ -16,7 +16,7 @@ from bot.engine.rules import Length, Rules
 from bot.engine.view import GameView, view_of
 from bot.play.budget import Job
 
-_BATTLES_A_BOOKMARK = 200
+_BATTLES_A_BOOKMARK = 100
 _BATTLES_KEPT = 100_000  # about 10 MB
 
 

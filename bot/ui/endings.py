@@ -10,6 +10,7 @@ from bot.model.records import Unranked
 from bot.model.table import Closing, Result
 from bot.play.results import RANKED_A_DAY
 from bot.play.view import TableView
+from bot.ui.pictures.scene import SEAT_MARKS
 from bot.ui.text import dotted, lines, listed
 from bot.ui.wording import percent, say, say_count, sentences
 
@@ -128,7 +129,7 @@ def score_line(score: Sequence[int], names: Sequence[str]) -> str | None:
             losses=score[1],
             other=names[1],
         )
-    wins = [f"{name} {won:,}" for name, won in zip(names, score, strict=False)]
+    wins = [f"{mark} {won:,}" for mark, won in zip(SEAT_MARKS, score, strict=False)]
     return say("Score: {wins}", wins=dotted(*wins)) if wins else None
 
 

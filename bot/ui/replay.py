@@ -1,14 +1,12 @@
 """A replay: the whole game as a chart, and one battle of it."""
 
-from collections.abc import Sequence
-
 from bot.play.replays import Replay
 from bot.ui import battles, endings
 from bot.ui.controls import Action, Row, button
 from bot.ui.names import names_of
 from bot.ui.options import LENGTHS
 from bot.ui.page import GOLD, GREEN, RED, Page, panel
-from bot.ui.pictures.scene import SEAT_MARKS
+from bot.ui.pictures.scene import SEAT_MARKS, extremes
 from bot.ui.seats import seat_lines
 from bot.ui.staging import chart_picture, picture
 from bot.ui.text import dotted, lines, plain, when
@@ -21,7 +19,7 @@ def replay_page(replay: Replay, *, pictures: bool) -> Page:
     ranges = zip(
         SEAT_MARKS,
         names_of(past.players),
-        zip(*replay.held, strict=True),
+        extremes(replay.held),
         past.places,
         strict=False,
     )
@@ -55,8 +53,8 @@ def moment_page(replay: Replay, *, pictures: bool) -> Page:
     return Page(None, [embed], uploads=[upload] if upload else [])
 
 
-def _career(player: str, held: Sequence[int], place: int) -> str:
-    cards = say("held {fewest} to {most} cards", fewest=min(held), most=max(held))
+def _career(player: str, held: tuple[int, int], place: int) -> str:
+    cards = say("held {fewest} to {most} cards", fewest=held[0], most=held[1])
     return dotted(player, cards, "🏆" if place == 1 else None)
 
 

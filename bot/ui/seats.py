@@ -55,7 +55,7 @@ def aces(game: GameView) -> str | None:
         for mark, hand in zip(SEAT_MARKS, game.hands, strict=False)
         if not hand.exit
     )
-    return say("Aces seen: {holders}", holders=dotted(*held))
+    return say("Aces seen: {holders}.", holders=dotted(*held))
 
 
 def _standing(hand: HandView, game: GameView) -> str:

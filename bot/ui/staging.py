@@ -12,7 +12,7 @@ from bot.ui.battles import cards_of, tied_seats
 from bot.ui.cards import card_spoken, rank_word
 from bot.ui.page import Upload
 from bot.ui.pictures.chart import draw_chart
-from bot.ui.pictures.scene import SEAT_NAMES, Chart, Mark, Scene, Spot
+from bot.ui.pictures.scene import SEAT_NAMES, Chart, Mark, Scene, Spot, extremes
 from bot.ui.pictures.table import draw_table
 from bot.ui.text import counted, listed
 
@@ -143,8 +143,8 @@ def describe_chart(chart: Chart) -> str:
         cursor=chart.cursor,
     )
     ranges = (
-        _RANGE.format(seat=seat, fewest=min(held), most=max(held))
-        for seat, held in zip(SEAT_NAMES, zip(*chart.held, strict=True), strict=False)
+        _RANGE.format(seat=seat, fewest=fewest, most=most)
+        for seat, (fewest, most) in zip(SEAT_NAMES, extremes(chart.held), strict=False)
     )
     return " ".join((text, *ranges, *_champions_told(chart.champions)))
 

@@ -24,7 +24,7 @@ _FIRST_BATTLES = 3  # in which a newcomer is shown the ropes
 def table_page(table: TableView) -> Page:
     battle, upload = on_show(table), _picture(table)
     title = dotted(say("Game over") if table.over else None, battles.title(battle))
-    footer = lines(_terms(table), *_reminders(table))
+    footer = lines(*_reminders(table), _terms(table))
     embed = panel(
         title, _text(table, battle), _colour(table, battle), footer=footer, picture=upload
     )
@@ -169,11 +169,11 @@ def _reminders(table: TableView) -> list[str | None]:
     """The footer's lines. Their number stays the same from press to press."""
     game = table.shown
     if table.over:
-        return [endings.figures(game) if table.result else None]
+        return [f"{endings.figures(game)}." if table.result else None]
     if table.running or any(seat.order is Order.AWAY for seat in table.seats):
-        return [seats.aces(game), say("Press Flip to take your seat back from Auto.")]
+        return [seats.aces(game), say("Flip takes your seat back from Auto.")]
     if game.last_war:
         return [seats.aces(game), battles.recall(game.last_war, game.rules, SEAT_MARKS)]
     if game.battles >= _FIRST_BATTLES and has_chances(game.rules, game.length, len(game.hands)):
-        return [seats.aces(game), say("The percentages are each player's chance of winning.")]
-    return [seats.aces(game), say("In a hurry? Until war and Auto flip for you.")]
+        return [seats.aces(game), say("Each % is that player's chance to win.")]
+    return [seats.aces(game), say("Until war and Auto flip for you.")]

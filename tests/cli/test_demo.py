@@ -4,8 +4,10 @@ import re
 
 from playwright.async_api import expect
 
+from bot.cli.demo import open_demo
 from tests.browser import WAIT, Visitor, needs_chromium, phone
 from tests.cli.demo import demo
+from tests.room import Room
 
 
 async def test_with_no_token_the_demo_says_what_it_is_and_leaves_no_file(tmp_path):
@@ -33,11 +35,25 @@ async def test_a_game_can_be_played_on_the_page(tmp_path):
         await press("Ben", "Accept")
         await visitor.see("Battle 1")
         await visitor.press("Flip")
-        await visitor.see("next card is down")
+        await visitor.see("Waiting for Ana")
         await press("Ana", "Flip")
-        await visitor.see(re.compile("takes the pot of 2|tie with"))
+        await visitor.see(re.compile("takes 2 cards|tie on"))
         await visitor.press("Auto")
         await visitor.see("on Auto")
         await press("Ben", "Auto")
         await expect(visitor.button("Rematch")).to_be_visible(timeout=2 * WAIT)
         await visitor.see("wins the game")
+
+
+@needs_chromium
+async def test_the_four_buttons_share_one_row_at_360_pixels():
+    async with open_demo() as opened:
+        await Room(opened.env, opened.channel, opened.members).start()
+        await opened.preview.refresh()
+        async with phone(opened.preview.url, width=360) as page:
+            flip = Visitor(page).button("Flip")
+            await expect(flip).to_be_visible(timeout=WAIT)
+            tops = await flip.evaluate(
+                "flip => [...flip.parentElement.children].map(b => b.offsetTop)"
+            )
+    assert (len(tops), len(set(tops))) == (4, 1)

@@ -1,6 +1,7 @@
 """What a picture holds: cards, counts and seat marks. Names stay in the embed."""
 
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.engine.cards import Card
@@ -58,3 +59,9 @@ class Chart(NamedTuple):
     """The battle in which the winner took the lead for good."""
     champions: tuple[int, ...] = ()
     """The winning seat, or the seats that draw."""
+
+
+@lru_cache(maxsize=4)  # each step of a replay asks again
+def extremes(held: tuple[tuple[int, ...], ...]) -> list[tuple[int, int]]:
+    """By seat, the fewest cards that it held, and the most."""
+    return [(min(counts), max(counts)) for counts in zip(*held, strict=True)]
