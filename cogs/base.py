@@ -9,13 +9,15 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.delivery.reach import reach_of
-from bot.model.member import Person
+from bot.model.spelling import folded
 from bot.play.house import variants
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.ui.controls import MENU_SIZE, Action
+from bot.ui.lobby import CLOSED
 from bot.ui.text import plain
 from cogs.desk import Desk
+from cogs.desk import person_of as person_of
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
@@ -37,7 +39,14 @@ class WarCog(commands.Cog):
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         known = await variants(self.club.db.live, server_of(interaction))
-        return suggestions(typed, {variant.name: variant.title for variant in known})
+        return suggestions(typed, {variant.name: plain(variant.title) for variant in known})
+
+    async def close_lobbies(self, interaction: discord.Interaction, user: discord.abc.User) -> bool:
+        """For a moderator. Return whether there were any, and so the request is answered."""
+        closed = await self.club.matchmaker.close(request_of(interaction), person_of(user))
+        if closed:
+            await self.courier.reply(interaction, CLOSED)
+        return bool(closed)
 
 
 def control(action: Action) -> Callable[[Handler], Handler]:
@@ -52,10 +61,6 @@ def control(action: Action) -> Callable[[Handler], Handler]:
 
 def server_of(interaction: discord.Interaction) -> int:
     return interaction.guild_id or 0
-
-
-def person_of(user: discord.abc.User) -> Person:
-    return Person(user.id, user.display_name, user.bot)
 
 
 def request_of(interaction: discord.Interaction) -> Request:
@@ -73,10 +78,18 @@ def request_of(interaction: discord.Interaction) -> Request:
     )
 
 
+def holds(interaction: discord.Interaction, permission: str) -> bool:
+    return bool(
+        interaction.permissions.administrator or getattr(interaction.permissions, permission)
+    )
+
+
 def require(interaction: discord.Interaction, permission: str) -> None:
-    """A command's default permissions only hide it, and do nothing for its buttons."""
-    held = interaction.permissions
-    if not (held.administrator or getattr(held, permission)):
+    """A command that names the permission is for Discord to guard, since admins can grant it."""
+    command = interaction.command
+    guard = getattr(command, "root_parent", None) or command
+    guarded = getattr(guard and guard.default_permissions, permission, False)
+    if not (guarded or holds(interaction, permission)):
         raise Refusal(Why.NEEDS_PERMISSION, name=_PERMISSION_NAMES[permission])
 
 
@@ -85,8 +98,7 @@ def choices(labels: Mapping[Any, str]) -> list[app_commands.Choice[str]]:
 
 
 def suggestions(typed: str, labels: Mapping[str, str]) -> list[app_commands.Choice[str]]:
-    wanted = typed.strip().casefold()
-    matches = {
-        v: plain(label) for v, label in labels.items() if wanted in f"{v} {label}".casefold()
-    }
+    """The labels must be `plain` already."""
+    wanted = folded(typed)
+    matches = {v: label for v, label in labels.items() if wanted in folded(f"{v} {label}")}
     return choices(matches)[:MENU_SIZE]

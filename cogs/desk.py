@@ -9,7 +9,10 @@ from cachetools import FIFOCache
 from discord import app_commands
 
 from bot.delivery.courier import Courier
+from bot.delivery.reach import is_member
 from bot.model.change import NotSaved
+from bot.model.links import NO_LINKS, Links
+from bot.model.member import Person
 from bot.play import limits
 from bot.play.clock import steady
 from bot.play.club import Club
@@ -22,8 +25,8 @@ _INTERACTIONS_KEPT = 4096
 
 
 class Desk:
-    def __init__(self, club: Club, courier: Courier) -> None:
-        self.club, self.courier = club, courier
+    def __init__(self, club: Club, courier: Courier, links: Links = NO_LINKS) -> None:
+        self.club, self.courier, self.links = club, courier, links
         self.under_way: set[asyncio.Task[object]] = set()
         self.closing = False
         self._seen: FIFOCache[int, bool] = FIFOCache(_INTERACTIONS_KEPT)
@@ -41,11 +44,19 @@ class Desk:
             why = Why.STOPPING if self.closing else Why.NOT_IN_SERVER
             await self.fail(interaction, Refusal(why))
             return False
-        if interaction.client.get_guild(interaction.guild_id) is None:
+        if not is_member(interaction):
             with suppress(NotSaved):
                 await self.club.retention.note_use(interaction.guild_id)
         self.courier.outbox.expect_response(interaction.token)
+        await self._note_names(interaction, if_known=is_brisk(interaction))
         return may_move or await self.within_limit(interaction)
+
+    async def _note_names(self, interaction: discord.Interaction, *, if_known: bool) -> None:
+        """Those of the member, and of any whom they name."""
+        for user in (interaction.user, *(value for _, value in interaction.namespace)):
+            if isinstance(user, discord.Member):
+                with suppress(NotSaved):
+                    await self.club.roster.note(user.guild.id, person_of(user), if_known=if_known)
 
     def count(self, interaction: discord.Interaction) -> bool:
         """Count, once, a request that moves no card. Return whether it is within the limit."""
@@ -68,6 +79,16 @@ class Desk:
         refusal = Refusal(Why.UNKNOWN_CONTROL) if _off_the_list(interaction) else _as_refusal(error)
         if not interaction.response.is_done() and await self.within_limit(interaction):
             await self.courier.reply(interaction, refusal_page(refusal))
+            await self._note_names(interaction, if_known=False)
+
+
+def person_of(user: discord.abc.User) -> Person:
+    return Person(user.id, user.display_name, user.bot)
+
+
+def is_brisk(interaction: discord.Interaction) -> bool:
+    """A press or `/flip`, which is spared all bookkeeping. A table notes a new name by itself."""
+    return interaction.command is None or interaction.command.name == "flip"
 
 
 def _off_the_list(interaction: discord.Interaction) -> bool:

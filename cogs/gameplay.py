@@ -39,11 +39,13 @@ class GameplayCog(WarCog, name="gameplay"):
     async def surrender(self, interaction: Interaction) -> None:
         await self._ask_surrender(interaction, None)
 
-    @app_commands.command(description="Close a member's game in this channel, with no result")
-    @app_commands.describe(member="Any player at that table")
+    @app_commands.command(description="Close a member's game or lobby here, with no result")
+    @app_commands.describe(member="Any player at that table, or in that lobby")
     @app_commands.default_permissions(manage_messages=True)
     async def endgame(self, interaction: Interaction, member: discord.User) -> None:
         require(interaction, "manage_messages")
+        if await self.close_lobbies(interaction, member):
+            return
         table = await self.club.dealer.close(request_of(interaction), person_of(member))
         await self.courier.whisper(interaction, asides.ended_by_moderator(table), table.subject)
 

@@ -1,10 +1,12 @@
 """Boards, stats, history and replays."""
 
+import logging
 from contextlib import suppress
 
 import discord
 from discord import Interaction, app_commands
 
+from bot.engine.choices import IllegalMove
 from bot.model.boards import Board, Period
 from bot.play import records, replays
 from bot.play.refusals import Refusal, Why
@@ -16,19 +18,28 @@ from bot.ui.replay import replay_page
 from cogs.base import WarCog, choices, control, person_of, request_of, server_of, suggestions
 from cogs.router import number
 
+log = logging.getLogger(__name__)
+
 _GAMES_SEARCHED = 4 * MENU_SIZE
 
 
 class LeaderboardCog(WarCog, name="leaderboard"):
     @app_commands.command(description="See who leads this server")
     @app_commands.describe(
-        board="What to rank by (wins by default)", period="This season by default"
+        board="What to rank by (wins by default)",
+        period="This season by default",
+        season="An earlier season, by its number",
     )
     @app_commands.choices(board=choices(BOARDS), period=choices(PERIODS))
     async def leaderboard(
-        self, interaction: Interaction, board: str = "wins", period: str = "season"
+        self,
+        interaction: Interaction,
+        board: str = "wins",
+        period: str = "season",
+        season: app_commands.Range[int, 1] | None = None,
     ) -> None:
-        page = await self._board(interaction, Board(board), Period(period), 0)
+        span = Period(period) if season is None else Period.SEASON
+        page = await self._board(interaction, Board(board), span, 0, season)
         await self.courier.reply(interaction, page, private=False)
 
     @app_commands.command(description="A member's record in this server")
@@ -64,17 +75,28 @@ class LeaderboardCog(WarCog, name="leaderboard"):
 
     @control(Action.BOARD_PAGE)
     async def turn_board(
-        self, interaction: Interaction, caller: int, board: Board, period: Period, page: int
+        self,
+        interaction: Interaction,
+        caller: int,
+        board: Board,
+        period: Period,
+        page: int,
+        season: int | None = None,
     ) -> None:
         """A bystander gets a private copy, so that nobody's board turns under their eyes."""
         answer = self.courier.replace if interaction.user.id == caller else self.courier.reply
-        await answer(interaction, await self._board(interaction, board, period, page))
+        await answer(interaction, await self._board(interaction, board, period, page, season))
 
     @control(Action.BOARD)
     async def choose_board(
-        self, interaction: Interaction, caller: int, period: Period, board: Board
+        self,
+        interaction: Interaction,
+        caller: int,
+        period: Period,
+        board: Board,
+        season: int | None = None,
     ) -> None:
-        await self.turn_board(interaction, caller, board, period, 0)
+        await self.turn_board(interaction, caller, board, period, 0, season)
 
     @control(Action.PERIOD)
     async def choose_period(
@@ -96,17 +118,22 @@ class LeaderboardCog(WarCog, name="leaderboard"):
         await self.courier.replace(interaction, await self._replay(interaction, game, battle))
 
     async def _board(
-        self, interaction: Interaction, board: Board, period: Period, page: int
+        self, interaction: Interaction, board: Board, period: Period, page: int, season: int | None
     ) -> Page:
         sql, request, now = self.club.db.records, request_of(interaction), self.club.clock.now()
-        standings = await records.standings(sql, request, board, period, page, now)
-        return board_page(standings, board, period, interaction.user.id)
+        standings = await records.standings(sql, request, board, period, page, now, season)
+        return board_page(standings, board, period, interaction.user.id, season)
 
     async def _replay(self, interaction: Interaction, game: int | None, battle: int) -> Page:
         sql = self.club.db.records
         past = await replays.find_game(sql, request_of(interaction), game)
         settings, _ = await self.club.house.settings(server_of(interaction))
-        return replay_page(await replays.play_again(past, battle), pictures=settings.pictures)
+        try:
+            replay = await replays.play_again(past, battle)
+        except IllegalMove:
+            log.warning("Finished game %s cannot be replayed, since its log is damaged", past.id)
+            raise Refusal(Why.UNKNOWN_GAME, name=past.id) from None
+        return replay_page(replay, pictures=settings.pictures)
 
 
 def _game_number(text: str) -> int:

@@ -10,7 +10,7 @@ from bot.ui import asides
 from bot.ui.controls import Action
 from bot.ui.lobby import JOINED
 from bot.ui.options import LENGTHS
-from cogs.base import WarCog, choices, control, person_of, request_of
+from cogs.base import WarCog, choices, control, holds, person_of, request_of
 
 
 class LobbyCog(WarCog, name="lobby"):
@@ -45,12 +45,15 @@ class LobbyCog(WarCog, name="lobby"):
     @control(Action.ACCEPT)
     async def accept(self, interaction: Interaction, lobby: int, terms: int) -> None:
         arranged = await self.club.matchmaker.accept(request_of(interaction), lobby, terms)
+        if not arranged.table:
+            self.desk.count(interaction)  # never refused, but it is half of joining and leaving
         await self._show(interaction, arranged, on_lobby=True)
 
     @control(Action.LEAVE)
     async def leave(self, interaction: Interaction, lobby: int) -> None:
-        arranged = await self.club.matchmaker.leave(request_of(interaction), lobby)
-        await self._show(interaction, arranged, on_lobby=True)
+        if await self.desk.within_limit(interaction):
+            arranged = await self.club.matchmaker.leave(request_of(interaction), lobby)
+            await self._show(interaction, arranged, on_lobby=True)
 
     @control(Action.ADD_BOT)
     async def add_bot(self, interaction: Interaction, lobby: int) -> None:
@@ -65,19 +68,17 @@ class LobbyCog(WarCog, name="lobby"):
 
     @control(Action.CANCEL)
     async def cancel(self, interaction: Interaction, lobby: int) -> None:
-        arranged = await self.club.matchmaker.cancel(request_of(interaction), lobby)
+        request, moderator = request_of(interaction), holds(interaction, "manage_messages")
+        arranged = await self.club.matchmaker.cancel(request, lobby, moderator=moderator)
         await self._show(interaction, arranged, on_lobby=True)
 
     @control(Action.SET_RULES)
     async def set_rules(self, interaction: Interaction, lobby: int, _menu: int, name: str) -> None:
-        arranged = await self.club.matchmaker.set_terms(request_of(interaction), lobby, name, None)
-        await self._show(interaction, arranged, on_lobby=True)
+        await self._set_terms(interaction, lobby, name, None)
 
     @control(Action.SET_LENGTH)
     async def set_length(self, interaction: Interaction, lobby: int, length: Length) -> None:
-        request = request_of(interaction)
-        arranged = await self.club.matchmaker.set_terms(request, lobby, None, length)
-        await self._show(interaction, arranged, on_lobby=True)
+        await self._set_terms(interaction, lobby, None, length)
 
     @control(Action.REMATCH)
     async def rematch(self, interaction: Interaction, game: int) -> None:
@@ -94,10 +95,19 @@ class LobbyCog(WarCog, name="lobby"):
             arranged = await self.club.matchmaker.accept(request, lobby, terms)
         await self._show(interaction, arranged)
 
+    async def _set_terms(
+        self, interaction: Interaction, lobby: int, rules: str | None, length: Length | None
+    ) -> None:
+        if await self.desk.within_limit(interaction):
+            request = request_of(interaction)
+            arranged = await self.club.matchmaker.set_terms(request, lobby, rules, length)
+            await self._show(interaction, arranged, on_lobby=True)
+
     async def _show(
         self, interaction: Interaction, arranged: Arranged, *, on_lobby: bool = False
     ) -> None:
-        if not (arranged.changed or await self.desk.within_limit(interaction)):
+        changed = arranged.changed and not arranged.seated_at
+        if not (changed or await self.desk.within_limit(interaction)):
             return
         courier, lobby = self.courier, arranged.lobby
         if arranged.seated_at:

@@ -1,16 +1,13 @@
 """The rule book, house rules and help."""
 
-from contextlib import suppress
-
 from discord import Interaction, Permissions, app_commands
 
-from bot.play.house import find_variant, house_rules
-from bot.play.lobby_view import seats_in
-from bot.play.refusals import Refusal
+from bot.play.house import find_variant, house_rules, is_outdated
+from bot.play.terms import Terms, terms_here, terms_of
 from bot.ui import rulebook
 from bot.ui.controls import Action
 from bot.ui.options import WORDS
-from bot.ui.text import plain
+from bot.ui.text import cleaned, plain
 from cogs.base import WarCog, choices, control, request_of, require, server_of, suggestions
 
 _OPTION_CHOICES = {
@@ -28,27 +25,27 @@ class RulesCog(WarCog, name="rules"):
 
     @app_commands.command(description="What the bot does, and its commands")
     async def help(self, interaction: Interaction) -> None:
-        await self.courier.reply(interaction, rulebook.HELP)
+        await self.courier.reply(interaction, rulebook.help_page(self.desk.links))
 
     @app_commands.command(description="Learn how to play, with examples")
-    @app_commands.describe(rules="Which rules. By default your table's, else this server's")
+    @app_commands.describe(rules="Which rules. By default your game's, else this server's")
     @app_commands.autocomplete(rules=WarCog.suggest_rules)
     async def rules(self, interaction: Interaction, rules: str | None = None) -> None:
-        if rules is None:
-            with suppress(Refusal):  # no table of theirs here
-                table = await self.club.dealer.look(request_of(interaction))
-                page = rulebook.rules_page(table.variant, table.game.length, len(table.seats))
-                await self.courier.reply(interaction, page)
-                return
-        settings, _ = await self.club.house.settings(server_of(interaction))
-        variant = await find_variant(self.club.db.live, server_of(interaction), rules)
-        await self.courier.reply(interaction, rulebook.rules_page(variant, settings.length))
+        terms = await terms_here(self.club, request_of(interaction)) if rules is None else None
+        if terms is None:
+            settings, _ = await self.club.house.settings(server_of(interaction))
+            variant = await find_variant(self.club.db.live, server_of(interaction), rules)
+            terms = Terms(variant, settings.length)
+        await self._explain(interaction, terms)
 
     @control(Action.LOBBY_RULES)
     async def lobby_rules(self, interaction: Interaction, lobby_id: int) -> None:
         lobby = await self.club.matchmaker.look(request_of(interaction), lobby_id)
-        page = rulebook.rules_page(lobby.variant, lobby.length, seats_in(lobby))
-        await self.courier.reply(interaction, page)
+        await self._explain(interaction, terms_of(lobby))
+
+    async def _explain(self, interaction: Interaction, terms: Terms) -> None:
+        outdated = await is_outdated(self.club.db.live, server_of(interaction), terms.variant)
+        await self.courier.reply(interaction, rulebook.rules_page(*terms, outdated=outdated))
 
     @houserules.command(description="Save a named set of rules for this server")
     @app_commands.describe(
@@ -82,7 +79,7 @@ class RulesCog(WarCog, name="rules"):
         require(interaction, "manage_guild")
         options = {option: value for option, value in interaction.namespace if option in WORDS}
         server = server_of(interaction)
-        variant = await self.club.house.save_rules(server, plain(name), base, **options)
+        variant = await self.club.house.save_rules(server, cleaned(name), base, **options)
         await self.courier.reply(interaction, rulebook.saved_page(variant))
 
     @houserules.command(description="Delete one of this server's house rules")
@@ -98,4 +95,4 @@ class RulesCog(WarCog, name="rules"):
         self, interaction: Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         saved = await house_rules(self.club.db.live, server_of(interaction))
-        return suggestions(typed, {variant.name: variant.name for variant in saved})
+        return suggestions(typed, {variant.name: plain(variant.name) for variant in saved})

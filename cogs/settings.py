@@ -1,6 +1,7 @@
 """A server's settings and seasons, and each member's data."""
 
 import asyncio
+from contextlib import suppress
 
 import discord
 from discord import Interaction, app_commands
@@ -8,6 +9,7 @@ from discord.ext import commands
 
 from bot.delivery import reach
 from bot.engine.rules import Length
+from bot.model.change import NotSaved
 from bot.model.settings import Feed
 from bot.play import privacy
 from bot.play.house import MAX_IDLE
@@ -16,7 +18,8 @@ from bot.ui.asides import NOTHING_CHANGED
 from bot.ui.controls import Action
 from bot.ui.options import LENGTHS
 from bot.ui.privacy import FORGET_QUESTION, FORGOTTEN, privacy_page
-from cogs.base import WarCog, choices, control, request_of, require, server_of
+from cogs.base import WarCog, choices, control, holds, request_of, require, server_of
+from cogs.desk import is_brisk
 
 
 class SettingsCog(WarCog, name="settings"):
@@ -52,8 +55,9 @@ class SettingsCog(WarCog, name="settings"):
         if changes := {name: value for name, value in given.items() if value is not None}:
             await house.change_settings(server, **changes)
         current, default = await house.settings(server)
+        invite = "" if reach.is_member(interaction) else reach.invite_link(interaction.client)
         page = pages.settings_page(
-            current, default, reach.lacking(interaction), saved=bool(changes)
+            current, default, reach.lacking(interaction), saved=bool(changes), invite=invite
         )
         await self.courier.reply(interaction, page)
 
@@ -62,20 +66,29 @@ class SettingsCog(WarCog, name="settings"):
     async def newseason(self, interaction: Interaction) -> None:
         require(interaction, "manage_guild")
         current, _ = await self.club.house.settings(server_of(interaction))
-        await self.courier.reply(interaction, pages.season_question(current.season))
+        granted = None if holds(interaction, "manage_guild") else interaction.user.id
+        await self.courier.reply(interaction, pages.season_question(current.season, granted))
 
     @app_commands.command(description="See, download or delete what is stored about you")
     async def privacy(self, interaction: Interaction) -> None:
         data = await privacy.export(self.club.db.records, interaction.user.id)
-        await self.courier.reply(interaction, privacy_page(data))
+        links, limit = self.desk.links, interaction.filesize_limit
+        page = await asyncio.to_thread(privacy_page, data, links, limit)
+        await self.courier.reply(interaction, page)
 
     @control(Action.ASK_NEW_SEASON)
-    async def ask_again(self, interaction: Interaction, season: int) -> None:
-        await self.courier.replace(interaction, pages.season_confirmation(season))
+    async def ask_again(
+        self, interaction: Interaction, season: int, granted: int | None = None
+    ) -> None:
+        await self.courier.replace(interaction, pages.season_confirmation(season, granted))
 
     @control(Action.NEW_SEASON)
-    async def end_season(self, interaction: Interaction, season: int) -> None:
-        require(interaction, "manage_guild")
+    async def end_season(
+        self, interaction: Interaction, season: int, granted: int | None = None
+    ) -> None:
+        asked_in_private = interaction.message and interaction.message.flags.ephemeral
+        if not (asked_in_private and granted == interaction.user.id):
+            require(interaction, "manage_guild")
         await self.club.house.end_season(server_of(interaction), season, request_of(interaction))
         await self.courier.replace(interaction, pages.SEASON_STARTED)
 
@@ -93,6 +106,14 @@ class SettingsCog(WarCog, name="settings"):
     @control(Action.NEVER_MIND)
     async def never_mind(self, interaction: Interaction) -> None:
         await self.courier.replace(interaction, NOTHING_CHANGED)
+
+    @commands.Cog.listener()
+    async def on_app_command_completion(self, interaction: Interaction, _command: object) -> None:
+        """No removal will ever come from a server without the bot, so its days count from now."""
+        if not (reach.is_member(interaction) or is_brisk(interaction)):
+            with suppress(NotSaved):
+                absent = {server_of(interaction)}
+                await self.club.retention.note_servers(present=set(), removed=absent)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

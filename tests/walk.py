@@ -33,7 +33,9 @@ COMMANDS = {
     "endgame": lambda w: {"member": w.dice.choice(w.members)},
     "rules": lambda w: maybe(w.dice, rules=RULES),
     "help": lambda w: {},
-    "leaderboard": lambda w: maybe(w.dice, board=("rate", "pot"), period=("week", "all")),
+    "leaderboard": lambda w: maybe(
+        w.dice, board=("rate", "pot"), period=("week", "all"), season=(1, 2)
+    ),
     "stats": lambda w: maybe(w.dice, member=w.members),
     "history": lambda w: maybe(w.dice, member=w.members),
     "replay": lambda w: maybe(w.dice, game=("1", "2", "99")),

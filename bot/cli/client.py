@@ -14,6 +14,7 @@ from bot.delivery import flights
 from bot.delivery.courier import Courier
 from bot.delivery.timers import Timers
 from bot.model.change import NotSaved
+from bot.model.links import NO_LINKS, Links
 from bot.play.club import Club
 from cogs.desk import Desk
 from cogs.gameplay import GameplayCog
@@ -30,7 +31,7 @@ _DRAIN_SECONDS = 7  # Docker kills a container ten seconds after asking it to st
 
 
 class Warbot(commands.AutoShardedBot):
-    def __init__(self, club: Club) -> None:
+    def __init__(self, club: Club, links: Links = NO_LINKS) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -43,7 +44,8 @@ class Warbot(commands.AutoShardedBot):
             http_trace=flights.trace(),
         )
         courier = Courier(self, club)
-        self.club, self.desk, self.timers = club, Desk(club, courier), Timers(club, courier)
+        self.club, self.timers = club, Timers(club, courier)
+        self.desk = Desk(club, courier, links)
         self._cogs = [cog(self.desk) for cog in COGS]
         self.router = Router(self.desk, self._cogs)
         self.tree.error(self.desk.fail)

@@ -7,6 +7,7 @@ from bot.cli.logs import start_logging
 from bot.cli.stopping import STOP_SECONDS, stop_signal, until
 from bot.cli.tuning import run_tuned
 from bot.delivery.reach import now
+from bot.model.links import Links
 from bot.play.club import Club
 from bot.store.database import open_database
 from bot.ui.pictures.table import warm_up
@@ -24,8 +25,9 @@ def run(config: Config) -> int:
 async def _serve(config: Config) -> None:
     stop = stop_signal(within=STOP_SECONDS)
     print(_describe_database(config), flush=True)
+    links = Links(config.privacy_url, config.terms_url, config.support_url)
     # The database is outermost, so that it outlasts every handler and is always closed.
-    async with open_database(config.database) as db, Warbot(Club(db, now)) as bot:
+    async with open_database(config.database) as db, Warbot(Club(db, now), links) as bot:
         with explained_failures():
             await until(stop, _play(bot, config))
 

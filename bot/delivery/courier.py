@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import discord
 
+from bot.delivery import menus
 from bot.delivery.debt import Debt
 from bot.delivery.errors import ANSWERED, Undelivered
 from bot.delivery.outbox import Outbox
@@ -40,7 +41,7 @@ class Courier(RetiredCourier):
     async def reply(
         self, interaction: discord.Interaction, page: Page, *, private: bool = True
     ) -> None:
-        await _logged(self._wire.respond(interaction, page, private=private))
+        await _logged(self._respond(interaction, page, private=private))
 
     async def replace(self, interaction: discord.Interaction, page: Page) -> None:
         """Turn the pressed message into this page."""
@@ -64,6 +65,14 @@ class Courier(RetiredCourier):
                 await self.reply(interaction, page)
             debt.spare = reach_of(interaction)
             debt.doubt()
+
+    async def _respond(
+        self, interaction: discord.Interaction, page: Page, *, private: bool
+    ) -> None:
+        if private and menus.is_from_menu(interaction) and await menus.reset(interaction):
+            await menus.follow_up(interaction, page)
+        else:
+            await self._wire.respond(interaction, page, private=private)
 
     async def _show(
         self,

@@ -48,6 +48,15 @@ def is_fading(copy: Handle) -> bool:
     return not may_post(copy) and now() - copy.token_at > TOKEN_SECONDS / 2
 
 
+def is_member(interaction: discord.Interaction) -> bool:
+    """A server can add the commands without the bot."""
+    return interaction.client.get_guild(interaction.guild_id or 0) is not None
+
+
+def invite_link(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=WANTED)
+
+
 def lacking(interaction: discord.Interaction) -> list[str]:
     """The permissions that timers would miss here, by the names that Discord shows."""
     may, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)

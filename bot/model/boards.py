@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 PAGE_SIZE = 10
 GAMES_FOR_A_RATE = 5  # the index `standings_rate` holds this number too
+_FIRST_WEEK = 1970_01
 
 
 class Board(StrEnum):
@@ -20,6 +21,10 @@ class Period(StrEnum):
     SEASON = "season"
     WEEK = "week"
     ALL = "all"
+
+    @classmethod
+    def of(cls, span: int) -> "Period":
+        return cls.ALL if span == 0 else cls.SEASON if span < _FIRST_WEEK else cls.WEEK
 
     def span(self, season: int, now: float) -> int:
         """The stored number of this period's current stretch. Weeks begin on Monday, UTC."""

@@ -25,12 +25,15 @@ class Stage(StrEnum):
     DESERTED = "deserted"
     EXPIRED = "expired"
     REPLACED = "replaced"
+    CLOSED = "closed"  # by a moderator
 
 
 @dataclass(slots=True)
 class Guest:
     member: Member
     accepted: bool = False
+    spared: bool = False
+    """Invited with no ping, having had one from this host a short while ago."""
 
 
 @dataclass(slots=True)
@@ -59,6 +62,8 @@ class Lobby:
     """Whose going closed the lobby."""
     to_ping: list[int] = field(default_factory=list)
     """The IDs of the members whom its first message notifies."""
+    declined: list[Member] = field(default_factory=list)
+    """No longer guests, but still invited."""
 
     @property
     def subject(self) -> Subject:
@@ -75,6 +80,16 @@ class Lobby:
     @property
     def players(self) -> list[Member]:
         return [guest.member for guest in self.guests if guest.accepted]
+
+    @property
+    def everyone(self) -> list[Member]:
+        return [*(guest.member for guest in self.guests), *self.declined]
+
+    def is_on_show(self, now: float) -> bool:
+        return not self.draft and now < self.expires_at
+
+    def has_declined(self, user: int) -> bool:
+        return any(member.user == user for member in self.declined)
 
     def guest(self, user: int) -> Guest | None:
         return next((guest for guest in self.guests if guest.member.user == user), None)

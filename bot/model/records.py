@@ -39,13 +39,14 @@ class Score(NamedTuple):
     biggest_pot: int
     ranked: bool
     with_bot: bool
+    """Whether the bot played one person alone."""
     variant: str
     battles: int
     day: int
 
 
 class Tally(NamedTuple):
-    """A member's games under one set of rules, with or without the bot."""
+    """A member's games under one set of rules, against the bot alone or among people."""
 
     variant: str
     with_bot: bool

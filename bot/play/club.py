@@ -12,6 +12,7 @@ from bot.play.house import House
 from bot.play.keeper import Keeper
 from bot.play.matchmaker import Matchmaker
 from bot.play.retention import Retention
+from bot.play.roster import Roster
 from bot.store.database import Database
 
 
@@ -29,6 +30,7 @@ class Club:
         self.dealer = Dealer(db, self.clock, self.keeper)
         self.matchmaker = Matchmaker(db, self.clock, new_seed)
         self.house = House(db, self.clock, self.keeper)
+        self.roster = Roster(db, self.keeper)
         self.retention = Retention(db, self.clock)
         self.agenda = Agenda(db, self.clock, self.dealer, self.matchmaker, self.retention)
         self.debts = Debts(db, self.clock, self.keeper, self.matchmaker)

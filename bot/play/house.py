@@ -1,12 +1,15 @@
 """What a server's managers decide: settings, house rules and seasons."""
 
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from bot.engine.rules import UnworkableRules
-from bot.engine.variants import CLASSIC, PRESETS, Variant, find_preset
+from bot.engine.variants import CLASSIC, PRESETS, Variant
 from bot.model.boards import Board, Entry
 from bot.model.notice import Notice, Topic
 from bot.model.settings import Settings
+from bot.model.spelling import folded
+from bot.play import seating
 from bot.play.clock import Clock
 from bot.play.keeper import Keeper
 from bot.play.refusals import Refusal, Why
@@ -14,7 +17,7 @@ from bot.play.request import Request
 from bot.play.retention import DAYS_KEPT as DAYS_KEPT
 from bot.play.retention import Retention
 from bot.play.retired import RetiredHouse
-from bot.store import notices, servers, timers
+from bot.store import lobbies, notices, servers, timers
 from bot.store.boards import Ranking
 from bot.store.database import Database, Sql
 
@@ -26,6 +29,8 @@ MAX_IDLE = 60
 class SeasonEnd(NamedTuple):
     season: int
     leaders: dict[Board, list[Entry]]
+    unlisted: Mapping[Board, int] = {}
+    """How many more are level with the last of those."""
 
 
 async def variants(sql: Sql, server: int) -> list[Variant]:
@@ -40,19 +45,51 @@ async def find_variant(sql: Sql, server: int, name: str | None) -> Variant:
     """The rules of that name, or with none the server's default."""
     if name is None:
         name = (await servers.settings_of(sql, server)).rules
-    found = find_preset(name) or _named(name, await servers.house_rules(sql, server))
+    found = PRESETS.get(name) or _named(name, await variants(sql, server))
     if found is None:
         raise Refusal(Why.UNKNOWN_RULES, name=name)
     return found
 
 
+async def is_outdated(sql: Sql, server: int, variant: Variant) -> bool:
+    """Whether these are house rules that have since been changed or deleted."""
+    return variant not in await variants(sql, server)
+
+
 async def season_end(sql: Sql, server: int, season: int) -> SeasonEnd:
-    rankings = {board: Ranking(sql, server, season, board) for board in Board}
-    return SeasonEnd(season, {b: (await each.page(0)).rows for b, each in rankings.items()})
+    leaders, unlisted = {}, {}
+    for board in Board:
+        ranking = Ranking(sql, server, season, board)
+        leaders[board] = rows = (await ranking.page(0)).rows
+        unlisted[board] = await ranking.count_from(rows[-1].score) - len(rows) if rows else 0
+    return SeasonEnd(season, leaders, unlisted)
 
 
-def _named(name: str, among: list[Variant]) -> Variant | None:
-    return next((each for each in among if each.name.casefold() == name.strip().casefold()), None)
+def _named(name: str, among: Collection[Variant]) -> Variant | None:
+    """The closest spelling wins, since an earlier release could store two that fold alike."""
+    for spelt in (str.strip, lambda text: text.strip().casefold(), folded):
+        for variant in among:
+            if spelt(name) in (spelt(variant.name), spelt(variant.title)):
+                return variant
+    return None
+
+
+async def _retire(sql: Sql, server: int, old: Variant, heir: Variant) -> bool:
+    """Delete house rules. Return whether they were the default, which `heir` now is."""
+    was_default = await find_variant(sql, server, None) == old
+    await servers.delete_house_rules(sql, server, old.name)
+    if was_default:
+        settings = await servers.settings_of(sql, server)
+        await servers.save_settings(sql, server, settings._replace(rules=heir.name))
+    return was_default
+
+
+async def _redraw_lobbies(sql: Sql, server: int, *changed: Variant | None) -> None:
+    """Those that hold one of these must say whether it is still what its name means."""
+    names = {variant.name for variant in changed if variant}
+    for lobby in await lobbies.open_in(sql, server):
+        if lobby.variant.name in names and not lobby.draft:
+            await seating.keep(sql, lobby)
 
 
 class House(RetiredHouse):
@@ -79,9 +116,9 @@ class House(RetiredHouse):
 
     async def save_rules(self, server: int, name: str, base: str | None, **options: str) -> Variant:
         """Build on `base`, else on the house rules of this name, else on Classic."""
-        if not 0 < len(name) <= MAX_NAME:
+        if len(name) > MAX_NAME or not folded(name):
             raise Refusal(Why.BAD_NAME)
-        if find_preset(name):
+        if _named(name, PRESETS.values()):
             raise Refusal(Why.PRESET_NAME, name=name)
         async with self._db.transaction() as sql:
             saved = await servers.house_rules(sql, server)
@@ -93,7 +130,10 @@ class House(RetiredHouse):
                 variant = start.changed(name, **options)
             except UnworkableRules:
                 raise Refusal(Why.UNWORKABLE) from None
+            if earlier:
+                await _retire(sql, server, earlier, variant)
             await servers.save_house_rules(sql, server, variant)
+            await _redraw_lobbies(sql, server, earlier, variant)
         return variant
 
     async def delete_rules(self, server: int, name: str) -> tuple[Variant, bool]:
@@ -102,10 +142,8 @@ class House(RetiredHouse):
             variant = _named(name, await servers.house_rules(sql, server))
             if variant is None:
                 raise Refusal(Why.UNKNOWN_HOUSE_RULES, name=name)
-            await servers.delete_house_rules(sql, server, variant.name)
-            settings = await servers.settings_of(sql, server)
-            if was_default := _named(settings.rules, [variant]) is not None:
-                await servers.save_settings(sql, server, settings._replace(rules=CLASSIC.name))
+            was_default = await _retire(sql, server, variant, CLASSIC)
+            await _redraw_lobbies(sql, server, variant)
         return variant, was_default
 
     async def end_season(

@@ -42,10 +42,12 @@ def admit(lobby: Lobby, member: Member, terms: int) -> Guest:
     guest = lobby.guest(member.user)
     if guest is lobby.guests[0]:
         raise Refusal(Why.OWN_LOBBY)
-    if guest is None and (lobby.kind is not Kind.OPEN or lobby.draft):
+    is_open = lobby.kind is Kind.OPEN and not lobby.draft
+    if not (guest or is_open or lobby.has_declined(member.user)):
         raise Refusal(Why.NOT_INVITED)
     if terms != lobby.terms:
         raise Refusal(Why.TERMS_CHANGED)
+    lobby.declined = [other for other in lobby.declined if other.id != member.id]
     return guest or _add(lobby, Guest(member))
 
 

@@ -18,6 +18,11 @@ class LobbyView(NamedTuple):
     unranked: Unranked | None = None
     typical_battles: int | None = None
 
+    @property
+    def outdated(self) -> bool:
+        """Whether its house rules have been changed or deleted since they were chosen."""
+        return bool(self.choices) and self.lobby.variant not in self.choices
+
 
 def seats_in(lobby: Lobby) -> int:
     return max(len(lobby.guests), MIN_SEATS)

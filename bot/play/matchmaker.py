@@ -4,26 +4,23 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from cachetools import TTLCache
-
 from bot.engine.rules import Length
 from bot.engine.variants import Variant
 from bot.model.handle import Handle, newest
 from bot.model.lobby import Guest, Kind, Lobby, Stage
 from bot.model.member import Member, Person
-from bot.model.notice import Notice, Topic
-from bot.play import limits, lobby_rules, seating
+from bot.play import limits, lobby_rules, open_lobbies, seating
 from bot.play.clock import MINUTE, Clock, steady
-from bot.play.house import find_variant
+from bot.play.house import find_variant, is_outdated
+from bot.play.invitations import QUIET_MINUTES as QUIET_MINUTES
+from bot.play.invitations import Invitations, ask_again
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.play.view import TableView, table_view
-from bot.store import games, lobbies, members, notices, servers, tables
+from bot.store import games, lobbies, members, servers, tables
 from bot.store.database import Database, Sql
 
 LOBBY_MINUTES = 10
-QUIET_MINUTES = 30
-"""How long a host's unanswered challenge keeps their next from pinging the same member."""
 
 
 @dataclass(slots=True)
@@ -46,9 +43,7 @@ class Matchmaker:
     def __init__(self, db: Database, clock: Clock, new_seed: Callable[[], bytes]) -> None:
         self._db, self._clock, self._new_seed = db, clock, new_seed
         self._challenges = limits.Meter(MINUTE, steady)
-        self._pinged: TTLCache[tuple[int, int], bool] = TTLCache(
-            100_000, QUIET_MINUTES * MINUTE, steady
-        )
+        self._invitations = Invitations()
 
     async def challenge(
         self,
@@ -60,18 +55,17 @@ class Matchmaker:
     ) -> Arranged:
         lobby_rules.check_opponents(request.person, opponents, bot)
         async with self._opening(request) as (sql, host):
+            await servers.enter(sql, request.server)
             variant = await find_variant(sql, request.server, rules)
             invited = [await members.remember(sql, request.server, each) for each in opponents]
-            for theirs in await self._lobbies_of(sql, request, host):
+            for theirs in await self._lobbies_of(sql, request, request.person):
                 if theirs.kind is Kind.DUEL and invited == [theirs.host]:
                     if (rules and variant != theirs.variant) or length not in (None, theirs.length):
                         raise Refusal(Why.CROSSED, name=theirs.host.name)
                     return await self._accept(sql, request, theirs, host, theirs.terms)
             length = length or (await servers.settings_of(sql, request.server)).length
-            arranged = await self._open(
-                sql, request, self._lobby(request, host, invited, variant, length)
-            )
-        return self._hush(arranged)
+            lobby = self._lobby(request, host, invited, variant, length)
+            return await self._open(sql, request, lobby)
 
     async def rematch(self, request: Request, number: int) -> Arranged:
         """The first player to ask hosts it. For any other, asking is accepting."""
@@ -79,7 +73,7 @@ class Matchmaker:
             game = await games.load(sql, request.server, number)
             if game is None or host.id not in [player.id for player in game.players]:
                 raise Refusal(Why.NOT_YOUR_REMATCH)
-            for theirs in await self._lobbies_of(sql, request, host):
+            for theirs in await self._lobbies_of(sql, request, request.person):
                 if theirs.rematch_of == number:
                     return await self._accept(sql, request, theirs, host, terms=0)
             invited = [p for p in game.players if p.id != host.id and not p.forgotten]
@@ -87,8 +81,7 @@ class Matchmaker:
                 raise Refusal(Why.NOBODY_TO_REMATCH)
             lobby = self._lobby(request, host, invited, game.variant, game.length)
             lobby.rematch_of = number
-            arranged = await self._open(sql, request, lobby)
-        return self._hush(arranged)
+            return await self._open(sql, request, lobby)
 
     async def accept(self, request: Request, lobby_id: int, terms: int) -> Arranged:
         """Accept or join. From the host of a draft, it means "open it now"."""
@@ -96,11 +89,12 @@ class Matchmaker:
             member = await members.remember(sql, request.server, request.person)
             if not (lobby.draft and member.id == lobby.host.id):
                 return await self._accept(sql, request, lobby, member, terms)
-            arranged = await self._open(sql, request, lobby)
-        return self._hush(arranged)
+            return await self._open(sql, request, lobby)
 
     async def leave(self, request: Request, lobby_id: int) -> Arranged:
         async with self._hold(request, lobby_id) as (sql, lobby):
+            if lobby.has_declined(request.person.user):
+                return Arranged(lobby, changed=False)
             lobby_rules.leave(lobby, request.person)
             return await self._settle(sql, request, lobby)
 
@@ -114,9 +108,20 @@ class Matchmaker:
             lobby_rules.check_start(lobby)
             return await self._settle(sql, request, lobby, start=True)
 
-    async def cancel(self, request: Request, lobby_id: int) -> Arranged:
-        async with self._hold(request, lobby_id, as_host=True) as (sql, lobby):
-            return Arranged(await _close(sql, lobby, Stage.CANCELLED))
+    async def cancel(self, request: Request, lobby_id: int, *, moderator: bool = False) -> Arranged:
+        async with self._hold(request, lobby_id, as_host=not moderator) as (sql, lobby):
+            stage = Stage.CANCELLED if request.person.user == lobby.host.user else Stage.CLOSED
+            return Arranged(await open_lobbies.close(sql, lobby, stage))
+
+    async def close(self, request: Request, person: Person) -> list[Lobby]:
+        """For a moderator: those that an unseated member hosts here, else those they are in."""
+        async with self._db.transaction() as sql:
+            if await tables.seated_at(sql, *request.place, person.user):
+                return []
+            theirs = await self._lobbies_of(sql, request, person)
+            hosted = [lobby for lobby in theirs if lobby.host.user == person.user]
+            chosen = hosted or [lobby for lobby in theirs if lobby.guest(person.user)]
+            return [await open_lobbies.close(sql, lobby, Stage.CLOSED) for lobby in chosen]
 
     async def set_terms(
         self, request: Request, lobby_id: int, rules: str | None, length: Length | None
@@ -127,10 +132,11 @@ class Matchmaker:
             if terms == (lobby.variant, lobby.length):
                 return Arranged(lobby, changed=False)
             asked_again = lobby_rules.set_terms(lobby, *terms)
+            self._give_time(lobby)
             arranged = await self._settle(sql, request, lobby)
             arranged.pings = asked_again
             if asked_again:
-                await self._ask_again(sql, request, lobby, asked_again)
+                await ask_again(sql, request, lobby, asked_again, self._clock.now())
             return arranged
 
     async def look(self, request: Request, lobby_id: int) -> Lobby:
@@ -143,7 +149,7 @@ class Matchmaker:
                 await lobbies.delete_if_open(sql, lobby_id)  # then it is there, but unreadable
             elif lobby.expires_at <= self._clock.now():
                 lobby.expires_at = self._clock.now()  # a day of tries to show it starts now
-                return await _close(sql, lobby, Stage.EXPIRED)
+                return await open_lobbies.close(sql, lobby, Stage.EXPIRED)
         return None
 
     async def note_copy(self, lobby_id: int, copy: Handle) -> None:
@@ -157,7 +163,6 @@ class Matchmaker:
         if self._challenges.count(request.person.user) > limits.CHALLENGES_A_MINUTE:
             raise Refusal(Why.TOO_MANY_CHALLENGES)
         async with self._db.transaction() as sql:
-            await servers.enter(sql, request.server)
             yield sql, await members.remember(sql, request.server, request.person)
 
     @asynccontextmanager
@@ -178,13 +183,8 @@ class Matchmaker:
             raise Refusal(Why.LOBBY_OVER)
         return lobby
 
-    async def _lobbies_of(self, sql: Sql, request: Request, member: Member) -> list[Lobby]:
-        return [
-            lobby
-            for lobby in await lobbies.with_guest(sql, request.server, member)
-            if lobby.channel == request.channel and not lobby.draft
-            if lobby.expires_at > self._clock.now()
-        ]
+    async def _lobbies_of(self, sql: Sql, request: Request, person: Person) -> list[Lobby]:
+        return await open_lobbies.of_user(sql, request.place, person.user, self._clock.now())
 
     def _lobby(
         self, request: Request, host: Member, invited: list[Member], rules: Variant, length: Length
@@ -194,33 +194,21 @@ class Matchmaker:
         return Lobby(request.id, request.server, request.channel, 0, kind, rules, length, guests)
 
     async def _open(self, sql: Sql, request: Request, lobby: Lobby) -> Arranged:
-        replaced = await _make_room(sql, lobby)
-        lobby.expires_at = self._clock.now() + LOBBY_MINUTES * MINUTE
+        replaced, pings = await open_lobbies.make_room(sql, lobby), []
+        self._give_time(lobby)
         seated_at = await tables.seated_at(sql, lobby.server, lobby.channel, lobby.host.user)
         lobby.draft = seated_at is not None
-        if not (lobby.draft or lobby_rules.is_ready(lobby)):  # the answer is then this lobby
-            lobby.copy = request.response
-            invited = (guest.member.id for guest in lobby.guests if not guest.accepted)
-            lobby.to_ping = [key for key in invited if (lobby.host.id, key) not in self._pinged]
-        arranged = await self._settle(sql, request, lobby)
-        arranged.fresh, arranged.seated_at = True, seated_at
+        # Outdated rules are shown first, even if there is nobody to ask.
+        wait = await is_outdated(sql, lobby.server, lobby.variant)
+        if not lobby.draft and (wait or not lobby_rules.is_ready(lobby)):  # it is then the answer
+            lobby.copy, pings = request.response, self._invitations.send(sql, lobby)
+        arranged = await (self._keep(sql, lobby) if wait else self._settle(sql, request, lobby))
+        arranged.fresh, arranged.seated_at, arranged.pings = True, seated_at, pings
         arranged.others += replaced
         return arranged
 
-    def _hush(self, arranged: Arranged) -> Arranged:
-        """Keep the host from pinging the same members again, until they say yes."""
-        lobby = arranged.lobby
-        arranged.pings = [g.member for g in lobby.guests if g.member.id in lobby.to_ping]
-        self._pinged.update({(lobby.host.id, key): True for key in lobby.to_ping})
-        return arranged
-
-    async def _ask_again(
-        self, sql: Sql, request: Request, lobby: Lobby, asked: list[Member]
-    ) -> None:
-        copy = request.response and request.response.for_a_new_post()
-        notice = Notice(lobby.place, Topic.ASKED_AGAIN, lobby.id, self._clock.now(), copy, asked)
-        await notices.withdraw_pings(sql, lobby.id)
-        await notices.add(sql, notice)
+    def _give_time(self, lobby: Lobby) -> None:
+        lobby.expires_at = self._clock.now() + LOBBY_MINUTES * MINUTE
 
     async def _accept(
         self, sql: Sql, request: Request, lobby: Lobby, member: Member, terms: int
@@ -230,9 +218,13 @@ class Matchmaker:
             return Arranged(lobby, changed=False)
         if seated_at := await tables.seated_at(sql, lobby.server, lobby.channel, member.user):
             return Arranged(lobby, changed=False, seated_at=seated_at)
-        guest.member, guest.accepted = member, True
-        self._pinged.pop((lobby.host.id, member.id), None)
+        guest.member, guest.accepted, guest.spared = member, True, False
+        self._invitations.accepted(lobby, member)
         return await self._settle(sql, request, lobby)
+
+    async def _keep(self, sql: Sql, lobby: Lobby) -> Arranged:
+        sql.afterwards.append(lambda: self._clock.wake_by(lobby.expires_at))
+        return Arranged(await seating.keep(sql, lobby))
 
     async def _settle(
         self, sql: Sql, request: Request, lobby: Lobby, *, start: bool = False
@@ -240,35 +232,11 @@ class Matchmaker:
         """Save the lobby, or start its game if it is ready."""
         waiting = lobby.stage is Stage.WAITING and not lobby.draft
         if not (waiting and (start or lobby_rules.is_ready(lobby))):
-            sql.afterwards.append(lambda: self._clock.wake_by(lobby.expires_at))
-            return Arranged(await seating.keep(sql, lobby))
-        await _close(sql, lobby, Stage.STARTED)
+            return await self._keep(sql, lobby)
+        await open_lobbies.close(sql, lobby, Stage.STARTED)
         table = await seating.deal(sql, lobby, self._new_seed(), self._clock, request)
         arranged = Arranged(lobby, table=table_view(table))
         for player in lobby.players:
             if not player.is_bot:
                 arranged.others += await seating.withdraw(sql, lobby.server, player, lobby.channel)
         return arranged
-
-
-async def _close(sql: Sql, lobby: Lobby, stage: Stage) -> Lobby:
-    lobby.stage = stage
-    return await seating.keep(sql, lobby)
-
-
-async def _make_room(sql: Sql, new: Lobby) -> list[Lobby]:
-    """Close the host's lobbies that the new one repeats, and hold them to their limit."""
-
-    def invited(lobby: Lobby) -> set[int]:
-        return set() if lobby.kind is Kind.OPEN else {guest.member.id for guest in lobby.guests}
-
-    hosted = await lobbies.with_guest(sql, new.server, new.host)
-    hosted = [old for old in hosted if old.host.id == new.host.id and old.id != new.id]
-    repeated = [
-        old
-        for old in hosted
-        if old.channel == new.channel and (old.draft or invited(old) == invited(new))
-    ]
-    if len(hosted) - len(repeated) >= limits.OPEN_LOBBIES:
-        raise Refusal(Why.TOO_MANY_LOBBIES)
-    return [await _close(sql, old, Stage.REPLACED) for old in repeated]

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from bot.engine.choices import Act
+from bot.model.boards import Period
 from bot.model.lobby import Lobby
 from bot.model.member import Member
 from bot.model.records import PastGame, Score
@@ -41,8 +42,18 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
         "open_lobbies": [str(each.id) for each in await lobbies.with_guest(sql, server, member)],
         "live_games": list(map(str, await tables.of_member(sql, member))),
         "results": [_export_result(s, played[s.game]) for s in scores if s.game in played],
-        "standings": [{"span": span, **each._asdict()} for span, each in totals.items()],
+        "standings": [_export_standing(span, each) for span, each in totals.items()],
     }
+
+
+def _export_standing(span: int, totals: boards.Totals) -> dict[str, Any]:
+    """The stored rate only orders a board. The one that it shows is the plain share."""
+    period = {
+        Period.ALL: "all time",
+        Period.SEASON: f"season {span}",
+        Period.WEEK: f"week {span // 100}-W{span % 100:02}",
+    }[Period.of(span)]
+    return {"period": period, **totals._asdict(), "rate": round(totals.wins / totals.games, 2)}
 
 
 def _export_result(score: Score, game: PastGame) -> dict[str, Any]:

@@ -1,12 +1,16 @@
 """Reading the records: boards, stats and history."""
 
+from collections import defaultdict
 from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
+from bot.engine.variants import PRESETS
 from bot.model.boards import PAGE_SIZE, Board, Period, Standings
 from bot.model.member import Member, Person
 from bot.model.records import HeadToHead, PastGame, Tally
+from bot.model.spelling import folded
+from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.store import games, members, results, servers
 from bot.store.boards import Ranking
@@ -27,13 +31,15 @@ class Stats(NamedTuple):
     streak: int = 0
     best_streak: int = 0
     against_caller: HeadToHead | None = None
+    pair: tuple[Member, Member] | None = None
+    """The member and the caller, if those are two."""
 
 
 async def stats_of(sql: Sql, server: int, person: Person, caller: Person) -> Stats:
     member = await members.find(sql, server, person.user)
     if member is None:
         return Stats(person.name)
-    tallies = await results.tallies(sql, member)
+    tallies = _by_rules(await results.tallies(sql, member))
     wins = await results.wins_in_order(sql, member)
     runs = [len(list(run)) if won else 0 for won, run in groupby(wins)] or [0]
     rival = await members.find(sql, server, caller.user) if caller.user != person.user else None
@@ -44,6 +50,27 @@ async def stats_of(sql: Sql, server: int, person: Person, caller: Person) -> Sta
         streak=runs[-1],
         best_streak=max(runs),
         against_caller=rival and await results.head_to_head(sql, member, rival),
+        pair=rival and (member, rival),
+    )
+
+
+def _by_rules(tallies: list[Tally]) -> list[Tally]:
+    """One for all the spellings of a name, under the latest. The most played come first."""
+    alike = defaultdict(list)
+    for tally in tallies:
+        alike[folded(tally.variant), tally.variant in PRESETS, tally.with_bot].append(tally)
+    return sorted(map(_sum, alike.values()), key=lambda tally: -tally.games)
+
+
+def _sum(tallies: list[Tally]) -> Tally:
+    return tallies[0]._replace(
+        games=sum(each.games for each in tallies),
+        wins=sum(each.wins for each in tallies),
+        draws=sum(each.draws for each in tallies),
+        ranked=sum(each.ranked for each in tallies),
+        wars_won=sum(each.wars_won for each in tallies),
+        biggest_pot=max(each.biggest_pot for each in tallies),
+        longest=max(each.longest for each in tallies),
     )
 
 
@@ -58,8 +85,18 @@ async def history_of(sql: Sql, server: int, user: int, page: int = 0) -> History
 
 
 async def standings(
-    sql: Sql, request: Request, board: Board, period: Period, page: int, now: float
+    sql: Sql,
+    request: Request,
+    board: Board,
+    period: Period,
+    page: int,
+    now: float,
+    season: int | None = None,
 ) -> Standings:
-    span = period.span((await servers.settings_of(sql, request.server)).season, now)
+    """With no `season`, the current one."""
+    latest = (await servers.settings_of(sql, request.server)).season
+    if season is not None and not 1 <= season <= latest:
+        raise Refusal(Why.UNKNOWN_SEASON, name=latest)
+    span = period.span(season or latest, now)
     caller = await members.find(sql, request.server, request.person.user)
     return await Ranking(sql, request.server, span, board).page(page, caller)

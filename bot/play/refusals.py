@@ -51,6 +51,7 @@ class Why(Enum):
     UNWORKABLE = auto()
     BAD_IDLE = auto()
     SEASON_OVER = auto()
+    UNKNOWN_SEASON = auto()
     UNKNOWN_GAME = auto()
     NO_HISTORY = auto()
 

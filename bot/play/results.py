@@ -64,7 +64,7 @@ async def record(sql: Sql, table: Table, outcome: Outcome, season: int, now: flo
             wars_won=game.hands[seat].wars_won,
             biggest_pot=game.hands[seat].biggest_pot,
             ranked=unranked is None,
-            with_bot=unranked is Unranked.BOT,
+            with_bot=sum(not players[n].is_bot for n in counted) == 1,
             variant=table.variant.name,
             battles=game.battles,
             day=int(now // DAY),
@@ -81,4 +81,5 @@ async def record(sql: Sql, table: Table, outcome: Outcome, season: int, now: flo
     for score in scores:
         await boards.add(sql, table.server, [period.span(season, now) for period in Period], score)
     after = winner and await board.row_of(winner)
-    return Result(number, None, after and (before and before.rank, after.rank, after.wins))
+    old_rank = before.rank if before and before.score else None
+    return Result(number, None, after and (old_rank, after.rank, after.wins))

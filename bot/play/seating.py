@@ -90,6 +90,8 @@ def vacate(lobby: Lobby, guest: Guest) -> None:
         lobby.left = guest.member
     else:
         lobby.guests = sorted(rest, key=lambda other: other is not heirs[0])
+        if lobby.kind is not Kind.OPEN and not guest.member.forgotten:
+            lobby.declined.append(guest.member)
 
 
 async def withdraw(
@@ -101,5 +103,8 @@ async def withdraw(
         guest = lobby.guest(member.user)
         if guest and (channel is None or (lobby.channel == channel and guest.accepted)):
             vacate(lobby, guest)
+            changed.append(await keep(sql, lobby))
+        elif channel is None:
+            lobby.declined = [other for other in lobby.declined if other.id != member.id]
             changed.append(await keep(sql, lobby))
     return changed

@@ -103,6 +103,11 @@ class Ranking:
             return None
         return Entry(await self._rank(found[0][0]), member.id, member.name, *found[0])
 
+    async def count_from(self, score: float) -> int:
+        """How many have this score, or better."""
+        query = f"SELECT count(*) FROM {self._entries} AND {self._score} >= ?"
+        return int(await self._sql.value(query, *self._keys, score))
+
     async def _rows(self, skip: int) -> list[Entry]:
         # The inner query skips along the board's index alone, which keeps deep pages quick.
         found = await self._sql.run(

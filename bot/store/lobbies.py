@@ -19,6 +19,7 @@ _LOBBY = Layout(
     guests=codec.list_of(_GUEST),
     copy=HANDLE,
     left=MEMBER,
+    declined=codec.list_of(MEMBER),
 )
 _SELECT = "SELECT id, server, channel, version, due_at, state FROM lobbies"
 
@@ -36,7 +37,7 @@ async def save(sql: Sql, lobby: Lobby) -> None:
     await sql.add("lobbies", row, replacing=["id"])
     await sql.run("DELETE FROM guests WHERE lobby = ?", lobby.id)
     if is_open:
-        guests = [(lobby.id, guest.member.id) for guest in lobby.guests]
+        guests = [(lobby.id, member.id) for member in lobby.everyone]
         await sql.each(insert("guests", ("lobby", "member")), guests)
 
 
@@ -57,6 +58,11 @@ async def with_guest(sql: Sql, server: int, member: Member) -> list[Lobby]:
     theirs = "SELECT lobby FROM guests WHERE member = ?"
     query = f"{_SELECT} WHERE id IN ({theirs}) AND server = ? ORDER BY id"
     return await _read(sql, await sql.run(query, member.id, server))
+
+
+async def open_in(sql: Sql, server: int) -> list[Lobby]:
+    query = f"{_SELECT} WHERE server = ? AND due_at IS NOT NULL ORDER BY id"
+    return await _read(sql, await sql.run(query, server))
 
 
 async def delete_in_channel(sql: Sql, server: int, channel: int) -> None:
@@ -81,6 +87,7 @@ async def _lobby(sql: Sql, row: Any) -> Lobby:
     members = await fill_in(sql, [guest.member for guest in lobby.guests])
     for guest, member in zip(lobby.guests, members, strict=True):
         guest.member = member
+    lobby.declined = await fill_in(sql, lobby.declined)
     if lobby.left:
         (lobby.left,) = await fill_in(sql, [lobby.left])
     return lobby

@@ -39,11 +39,12 @@ async def shared_on(sql: Sql, day: int, one: Member, other: Member) -> int:
 
 
 async def tallies(sql: Sql, member: Member) -> list[Tally]:
+    """One for each spelling of the rules' name, the last played first."""
     rows = await sql.run(
         "SELECT variant, with_bot, count(*), sum(won),"
         " count(*) FILTER (WHERE place = 1 AND won = 0), sum(ranked), sum(wars_won),"
         " max(biggest_pot), max(battles)"
-        " FROM results WHERE member = ? GROUP BY variant, with_bot ORDER BY count(*) DESC",
+        " FROM results WHERE member = ? GROUP BY variant, with_bot ORDER BY max(game) DESC",
         member.id,
     )
     return [Tally(*row) for row in rows]
@@ -61,9 +62,8 @@ async def head_to_head(sql: Sql, one: Member, other: Member) -> HeadToHead:
         "SELECT count(*), count(*) FILTER (WHERE own.place < theirs.place),"
         " count(*) FILTER (WHERE own.place > theirs.place)"
         " FROM results AS own JOIN results AS theirs USING (game)"
-        " WHERE own.member = ? AND theirs.member = ? AND own.with_bot = ?",
+        " WHERE own.member = ? AND theirs.member = ?",
         one.id,
         other.id,
-        one.is_bot or other.is_bot,
     )
     return HeadToHead(*rows[0])

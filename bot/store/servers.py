@@ -40,7 +40,7 @@ async def settings_of(sql: Sql, server: int) -> Settings:
 
 
 async def save_settings(sql: Sql, server: int, settings: Settings) -> None:
-    await sql.add("servers", {"id": server, "due_at": None, **settings._asdict()}, replacing=["id"])
+    await sql.add("servers", {"id": server, **settings._asdict()}, replacing=["id"])
 
 
 async def house_rules(sql: Sql, server: int) -> list[Variant]:

@@ -1,11 +1,33 @@
 """Members' names, where several appear together."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
 
 from bot.model.member import Member
-from bot.ui.text import bold
+from bot.model.spelling import visible
+from bot.ui.text import escaped
 
 
 def names_of(members: Iterable[Member]) -> list[str]:
-    """In bold, and escaped."""
-    return [bold(member.name) for member in members]
+    """In bold, escaped, and told apart."""
+    members = list(members)
+    names = names_by_id(members)
+    return [f"**{names[member.id]}**" for member in members]
+
+
+def names_by_id(members: Iterable[Member], write: Callable[[str], str] = escaped) -> dict[int, str]:
+    return told_apart({member.id: member.name for member in members}, write)
+
+
+def told_apart(names: Mapping[int, str], write: Callable[[str], str] = escaped) -> dict[int, str]:
+    """Number the names that look alike. Going by ID gives a pair the same numbers everywhere."""
+    looks = {key: visible(name) for key, name in names.items()}
+    uses, told = Counter(looks.values()), {}
+    for key, look in sorted(looks.items()):
+        told[key] = write(names[key])
+        if uses[look] > 1:
+            number = next(n for n in count(1) if f"{look} ({n})" not in uses)
+            uses[f"{look} ({number})"] = 1
+            told[key] += f" ({number})"
+    return told

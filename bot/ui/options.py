@@ -1,9 +1,12 @@
 """Each rule option in plain words: a label for menus, and a sentence for the rule book."""
 
+from collections.abc import Iterable
 from dataclasses import fields
 from typing import NamedTuple
 
 from bot.engine.rules import QUICK_BATTLES, TIMED_MINUTES, Length, Rules
+from bot.engine.variants import Variant
+from bot.ui.text import dotted
 
 
 class Words(NamedTuple):
@@ -103,6 +106,12 @@ LENGTHS = {
     Length.TIMED: f"Timed: {TIMED_MINUTES} minutes",
 }
 LOOP_WARNING = "With a fixed pickup order the cards can go round for ever, which makes a draw."
+OUTDATED = "⚠️ This is an earlier version of these house rules, which were changed or deleted."
+_WAR_SIZES = (
+    "The size of a war depends on the players. With two: {duel}. With three or four: {crowd}."
+)
+_SIZE_VARIES = "The size of a war depends on the players"
+_GIST_LENGTH = 100
 
 
 def words(rules: Rules, option: str) -> Words:
@@ -111,6 +120,41 @@ def words(rules: Rules, option: str) -> Words:
 
 def in_a_sentence(rules: Rules) -> str:
     """The size of a war, and whatever else differs from Classic."""
-    unusual = [f.name for f in fields(rules) if getattr(rules, f.name) is not f.default]
-    labels = [words(rules, option).label for option in dict.fromkeys(["face_down", *unusual])]
-    return f"The highest card wins; {'; '.join(label[0].lower() + label[1:] for label in labels)}."
+    return _sentence([words(rules, "face_down").label, *_unusual(rules).values()])
+
+
+def in_brief(variant: Variant) -> str:
+    """Like `in_a_sentence`, but true for any number of players."""
+    if sizes := war_sizes(variant):
+        return f"{_sentence(_unusual(variant.duel).values())} {sizes}"
+    return in_a_sentence(variant.duel)
+
+
+def war_sizes(variant: Variant) -> str | None:
+    if variant.duel == variant.crowd:
+        return None
+    duel, crowd = (words(each, "face_down").label for each in (variant.duel, variant.crowd))
+    return _WAR_SIZES.format(duel=_run_on(duel), crowd=_run_on(crowd))
+
+
+def gist(variant: Variant) -> str:
+    """For a menu: as many whole differences as fit, with stealing, the greatest, first."""
+    unusual = _unusual(variant.duel)
+    size = _SIZE_VARIES if war_sizes(variant) else words(variant.duel, "face_down").label
+    labels = [unusual.pop("steal", None), size, *unusual.values()]
+    cuts = (dotted(*labels[:end], "…") for end in range(len(labels) - 1, 0, -1))
+    return next(text for text in (dotted(*labels), *cuts) if len(text) <= _GIST_LENGTH)
+
+
+def _unusual(rules: Rules) -> dict[str, str]:
+    """The label of each option that differs from Classic, but for the size of a war."""
+    changed = (f.name for f in fields(rules) if getattr(rules, f.name) is not f.default)
+    return {option: words(rules, option).label for option in changed if option != "face_down"}
+
+
+def _sentence(labels: Iterable[str]) -> str:
+    return f"{'; '.join(('The highest card wins', *map(_run_on, labels)))}."
+
+
+def _run_on(label: str) -> str:
+    return label[0].lower() + label[1:]

@@ -9,6 +9,8 @@ from bot.ui.controls import Row
 from bot.ui.text import paragraphs
 
 GREEN, RED, GOLD, GREY = 0x2E9E6B, 0xD62B3B, 0xF5B82E, 0x80848E
+NO_EMBEDS = "Only buttons, or nothing below? Turn on **Show embeds** in Settings → Chat."
+"""For `content`, which is all that a member with link previews off can read."""
 
 
 class Upload(NamedTuple):

@@ -1,12 +1,20 @@
 """`/privacy`."""
 
+import io
+import zipfile
 from typing import Any
 
 import orjson
 
+from bot.model.links import NO_LINKS, Links
 from bot.play.retention import DAYS_KEPT
 from bot.ui.controls import GRAVE, Action, button
+from bot.ui.links import links_line
 from bot.ui.page import Page, Upload, panel
+from bot.ui.text import paragraphs
+
+_FILE, _ARCHIVE = "warbot-data.json", "warbot-data.zip"
+_PROMPT_BYTES = 4 * 2**20  # the upload is part of a response, which has three seconds
 
 FORGET_QUESTION = Page(
     "Delete your data in every server that this bot is in? You surrender any game that you are"
@@ -34,11 +42,19 @@ _POLICY = (
 )
 
 
-def privacy_page(data: dict[str, Any]) -> Page:
-    file = Upload(
-        "warbot-data.json",
-        lambda: orjson.dumps(data, option=orjson.OPT_INDENT_2),
-        lambda: "Your data, as JSON",
-    )
+def privacy_page(data: dict[str, Any], links: Links = NO_LINKS, limit: int = _PROMPT_BYTES) -> Page:
+    """`limit` is the size of the largest upload that Discord takes here."""
+    name, contents = _FILE, orjson.dumps(data, option=orjson.OPT_INDENT_2)
+    if len(contents) > min(limit, _PROMPT_BYTES):
+        name, contents = _ARCHIVE, _zipped(contents)
+    file = Upload(name, lambda: contents, lambda: "Your data, as JSON")
     delete = button("Delete my data", Action.ASK_FORGET, style=GRAVE)
-    return Page(None, [panel("Your data", _POLICY)], [[delete]], [file])
+    embed = panel("Your data", paragraphs(_POLICY, links_line(links)))
+    return Page(None, [embed], [[delete]], [file])
+
+
+def _zipped(contents: bytes) -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
+        files.writestr(_FILE, contents)
+    return archive.getvalue()

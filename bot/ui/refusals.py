@@ -84,7 +84,8 @@ WORDING = {
         " and `turns` to in turn, or set `base` to Steal War."
     ),
     Why.BAD_IDLE: f"`idle` takes 1 to {MAX_IDLE} minutes. Choose a number in that range.",
-    Why.SEASON_OVER: "That season has already ended. `/leaderboard` shows the new one.",
+    Why.SEASON_OVER: "That season has already ended. `/leaderboard` shows any season.",
+    Why.UNKNOWN_SEASON: "This server is in season {name}. Pick that one, or an earlier one.",
     Why.UNKNOWN_GAME: "This server has no finished game {name}. `/history` lists yours.",
     Why.NO_HISTORY: "You have not finished a game here yet. `/challenge` starts one.",
 }

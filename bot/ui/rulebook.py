@@ -10,11 +10,13 @@ from bot.engine.game import Game
 from bot.engine.rules import MAX_BATTLES, QUICK_BATTLES, TIMED_MINUTES, Jokers, Length, Rules
 from bot.engine.strategy import play_out
 from bot.engine.variants import Variant
+from bot.model.links import Links
 from bot.ui.battles import cards_of, reason, war_demand
 from bot.ui.cards import card_label
-from bot.ui.options import LOOP_WARNING, in_a_sentence, words
-from bot.ui.page import Page, panel
-from bot.ui.text import bold, lines
+from bot.ui.links import links_line
+from bot.ui.options import LOOP_WARNING, OUTDATED, in_brief, war_sizes, words
+from bot.ui.page import NO_EMBEDS, Page, panel
+from bot.ui.text import bold, lines, paragraphs
 
 _GOALS = {
     Length.FULL: "Win every card. A player with none left is out.",
@@ -25,6 +27,7 @@ _STEAL_CREDIT = "Steal War was devised by Gary Philippy and Hayes Ruberti."
 _CREDITS = {"razboi": "Război is War as it is played in Romania."}
 
 HELP = Page(
+    NO_EMBEDS,
     embeds=[
         panel(
             "Playing War here",
@@ -51,32 +54,37 @@ HELP = Page(
         )
         .add_field(
             name="For moderators",
-            value="`/endgame` closes a member's table\n"
+            value="`/endgame` closes a member's table or lobby\n"
             "`/settings` sets defaults, pictures and idle time\n"
             "`/houserules save` and `/houserules delete` keep your own rules\n"
             "`/newseason` starts the boards afresh",
             inline=False,
         )
-    ]
+    ],
 )
 
 
-def rules_page(variant: Variant, length: Length, seats: int | None = None) -> Page:
-    """With no number of seats, the rules for two and a word on what more would change."""
+def help_page(links: Links) -> Page:
+    embed = HELP.embeds[0].copy()
+    embed.description = paragraphs(embed.description, links_line(links))
+    return HELP._replace(embeds=[embed])
+
+
+def rules_page(
+    variant: Variant, length: Length, seats: int | None = None, *, outdated: bool = False
+) -> Page:
+    """With no number of seats, the examples are for two."""
     rules = variant.rules_for(seats or 2)
     credit = _STEAL_CREDIT if rules.stealing else _CREDITS.get(variant.name)
     intro = (
         f"{bold(variant.title)}. The deck is dealt out evenly, face down, and nobody looks."
         f" {_GOALS[length]}"
     )
-    embed = panel("The rules of War", intro, footer=credit)
-    crowd = None
-    if seats is None and variant.crowd != variant.duel:
-        crowd = f"With three or four: {words(variant.crowd, 'face_down').label.lower()}."
+    embed = panel("The rules of War", lines(intro, OUTDATED if outdated else None), footer=credit)
     _add(embed, "A battle", _battle_example(rules), _said(rules, "turns", "pickup"))
     _add(embed, "Card order, high to low", _card_order(rules), _said(rules, "ace", "jokers"))
     war = "A tie for the highest card is a war, and another tie is another war."
-    _add(embed, "A war", f"{war} {_said(rules, 'face_down', 'fighters')}", crowd)
+    _add(embed, "A war", f"{war} {_said(rules, 'face_down', 'fighters')}", war_sizes(variant))
     _add(embed, "For example", _war_example(rules))
     _add(embed, "Running short", _said(rules, "short_war"))
     _add(embed, "Stealing", _said(rules, "steal"))
@@ -88,7 +96,7 @@ def saved_page(variant: Variant) -> Page:
     rules = variant.duel
     return Page(
         lines(
-            f"Saved {bold(variant.name)}. {in_a_sentence(rules)}",
+            f"Saved {bold(variant.name)}. {in_brief(variant)}",
             f"⚠️ {LOOP_WARNING}" if rules.can_loop else None,
             "Pick it under `rules` in `/challenge`. Running games keep the rules they began with.",
         )

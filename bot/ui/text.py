@@ -1,22 +1,38 @@
 """Small pieces of wording, and the escaping that keeps members' text text."""
 
 import string
+import unicodedata
 from collections.abc import Iterable
+
+from bot.model.spelling import visible
 
 _BIDI_CONTROLS = (0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _DROPPED = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *_BIDI_CONTROLS))
 # discord.py's own escaping misses links, mentions and timestamps, so escape every sign.
 _ESCAPED = {ord(sign): f"\\{sign}" for sign in string.punctuation}
+_NO_NAME = "(no name)"
+_LEFT_TO_RIGHT = "\u200e"
 _ORDINALS = ("1st", "2nd", "3rd", "4th")
+
+
+def cleaned(text: str) -> str:
+    return text.translate(_DROPPED).strip()
 
 
 def plain(text: str) -> str:
     """For menus and footers, where Discord reads no markup."""
-    return text.translate(_DROPPED).strip()
+    return _closed_off(cleaned(text)) if visible(text) else _NO_NAME
 
 
 def escaped(text: str) -> str:
-    return plain(text).translate(_ESCAPED) or "(no name)"
+    return plain(text).translate(_ESCAPED) if visible(text) else _NO_NAME
+
+
+def _closed_off(name: str) -> str:
+    """A name that ends right to left would turn round the figures that follow it."""
+    directions = (unicodedata.bidirectional(sign) for sign in reversed(name))
+    last = next((each for each in directions if each in ("L", "R", "AL", "AN")), "L")
+    return name if last == "L" else name + _LEFT_TO_RIGHT
 
 
 def bold(text: str) -> str:

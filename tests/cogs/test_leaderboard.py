@@ -1,8 +1,14 @@
 import re
 
+import pytest
+
+from bot.model.member import Person
+from bot.play import records
 from bot.play.clock import DAY
+from bot.play.privacy import export
+from bot.play.refusals import Why
 from tests.deals import seed_where
-from tests.room import Room, controls_of, labels_of, private, text_of
+from tests.room import Room, controls_of, labels_of, private, refusal, text_of
 
 
 async def board(room, member=None, **options):
@@ -24,16 +30,19 @@ async def test_equal_scores_share_a_rank_and_an_unranked_caller_is_not_named(roo
     await room.win(room.ana, room.cy)
     await room.win(room.ben, room.cy)
     text = await board(room)
-    assert re.findall(r"#(\d)\*\* \W*(\w+) · ", text) == [("1", "Ana"), ("1", "Ben"), ("3", "Cy")]
+    assert re.findall(r"#(\d)\*\* \W*(\w+) · ", text) == [("1", "Ana"), ("1", "Ben")]
+    assert "\nCy · 0 wins" in text  # an empty score has no rank
     assert "Dee" not in text
 
 
 async def test_the_result_says_how_the_winner_moved(room):
     await room.win(room.ana, room.ben)
     await room.win(room.ben, room.ana)
-    assert "**Ben** climbs from #2 to #1" in room.text
+    assert (await room.stored()).result.climb == (None, 1, 1)
+    await room.win(room.ana, room.ben)
+    assert (await room.stored()).result.climb == (1, 1, 2)
     await room.win(room.ben, room.ana)
-    assert "**Ben** stays at #1 on this season's leaderboard, with 2 wins" in room.text
+    assert (await room.stored()).result.climb == (2, 1, 2)
 
 
 async def test_pages_show_the_caller_s_row_and_a_bystander_gets_a_private_copy(room):
@@ -41,7 +50,7 @@ async def test_pages_show_the_caller_s_row_and_a_bystander_gets_a_private_copy(r
         await room.win(room.server.add_member(room.env.create_user(f"W{number}")), room.ben)
     public = (await room.slash(room.ben, "leaderboard")).response
     assert text_of(public).count("1 win") == 10
-    assert "**#12** **Ben** · 0 wins" in text_of(public)
+    assert "\n**Ben** · 0 wins" in text_of(public)
 
     assert "Page 2 of 2" in private(await room.press(room.cy, "Next", public))
     assert "Page 1 of 2" in text_of(room.now(public))
@@ -67,11 +76,11 @@ async def test_a_new_season_asks_twice_names_the_winners_and_deletes_nothing(roo
     await room.press(room.ana, "New season", question)
     assert "Ben" in await board(room)
     yes = controls_of(question)[1]["custom_id"]
-    assert "Manage Server" in private(await room.forge(room.ben, yes))
+    assert refusal(await room.forge(room.ben, yes)) is Why.NEEDS_PERMISSION
 
     await room.press(room.ana, "Yes, end season 1", question)
     assert "Season 1 is over\n**#1** 🥇 Ben · 1 win" in text_of(room.posts[-1])
-    assert "already ended" in private(await room.forge(room.ana, yes))
+    assert refusal(await room.forge(room.ana, yes)) is Why.SEASON_OVER
     assert "Ben" not in await board(room)
     assert "Ben" in await board(room, period="all")
 
@@ -80,7 +89,7 @@ async def test_a_server_sees_only_its_own_games(room):
     await room.win(room.ana, room.ben)
     elsewhere = Room.furnish(room.env)
     assert "Nobody is here" in await board(elsewhere)
-    assert "no finished game" in private(await elsewhere.slash(elsewhere.ana, "replay", game="1"))
+    assert refusal(await elsewhere.slash(elsewhere.ana, "replay", game="1")) is Why.UNKNOWN_GAME
     assert await elsewhere.ana.autocomplete(elsewhere.channel, "replay", "game", "") == []
 
 
@@ -90,7 +99,7 @@ async def test_trading_surrenders_stops_counting_after_five_a_day(room):
     await room.challenge(room.ana, room.cy, room.ben)
     assert "already share 5 ranked games" in text_of(room.lobby)
     await room.win(room.ana, room.ben)
-    assert "already share 5 ranked games" in room.text
+    assert (await room.stored()).result.unranked == "daily-limit"
     assert "Ana · 5 wins" in await board(room)
 
     await room.restart(down_for=DAY)
@@ -101,7 +110,7 @@ async def test_trading_surrenders_stops_counting_after_five_a_day(room):
 async def test_a_surrender_before_any_card_leaves_no_result(room):
     await room.start()
     await room.surrender(room.ben)
-    assert "no result" in room.text
+    assert (await room.stored()).result is None
 
     await room.start(room.ana, room.ben, room.cy)
     await room.surrender(room.ben)
@@ -120,7 +129,7 @@ async def test_stats_add_up_and_count_the_bot_apart(room):
     await room.start(room.ana, room.bot)
     await room.flip(room.ana)
     await room.surrender(room.ana)
-    assert "games with the bot never count" in room.text
+    assert (await room.stored()).result.unranked == "bot"
 
     text = await stats(room, room.ben, member=room.ana)
     for line in (
@@ -138,7 +147,8 @@ async def test_history_pages_through_games_newest_first(room):
     assert re.findall(r"Game (\d+)\*\* · Lost", private(history)) == [*map(str, range(11, 1, -1))]
     await room.press(room.cy, "Next", history.response)
     assert "**Game 1** · Lost against Ana · Classic" in text_of(history.response)
-    assert "Replay · Game 1" in private(await room.choose(room.cy, history.response, "1"))
+    (replay,) = (await room.choose(room.cy, history.response, "1")).followups
+    assert "Game 1" in text_of(replay)
 
 
 async def test_a_replay_shows_what_the_table_showed(room, shoe):
@@ -171,7 +181,7 @@ async def test_replay_defaults_to_the_caller_s_last_game_and_never_shows_a_live_
     for typed in (choice["value"], choice["name"], "#2"):
         assert "Replay · Game 2" in private(await room.slash(room.ana, "replay", game=typed))
     for typed in ("3", "nonsense", "9" * 30, "#"):
-        assert "no finished game" in private(await room.slash(room.ana, "replay", game=typed))
+        assert refusal(await room.slash(room.ana, "replay", game=typed)) is Why.UNKNOWN_GAME
 
 
 async def test_a_member_who_left_keeps_their_last_known_name(room):
@@ -181,3 +191,76 @@ async def test_a_member_who_left_keeps_their_last_known_name(room):
     await room.surrender(room.ana)
     room.server.remove_member(room.ben)
     assert "Benjamin · 1 win" in await board(room)
+
+
+async def test_a_season_s_end_counts_all_who_tie_and_its_boards_can_be_seen_later(room):
+    for number in range(12):
+        await room.win(room.server.add_member(room.env.create_user(f"W{number}")), room.ben)
+    question = (await room.slash(room.ana, "newseason")).response
+    for label in ("New season", "Yes, end season 1"):
+        await room.press(room.ana, label, question)
+    await room.wait(60)  # so many games have used up the channel's share of calls
+    end = text_of(room.posts[-1])
+    assert (end.count("🥇"), "and 2 others" in end, "and 9 others" in end) == (10, True, True)
+
+    past = (await room.slash(room.dee, "leaderboard", season=1)).response
+    await room.press(room.dee, "Next", past)
+    assert "W11 · 1 win" in text_of(room.now(past))
+    await room.choose(room.dee, room.now(past), "streak")
+    assert "W0 · 1 win in a row" in text_of(room.now(past))
+    await room.choose(room.dee, room.now(past), "season")
+    assert "W0" not in text_of(room.now(past))
+    for season in (3, 202601):
+        assert (
+            refusal(await room.slash(room.dee, "leaderboard", season=season)) is Why.UNKNOWN_SEASON
+        )
+
+
+async def stats_of(room, member, caller):
+    people = (Person(each.id, "") for each in (member, caller))
+    return await records.stats_of(room.club.db.records, room.server.id, *people)
+
+
+async def test_a_game_with_a_friend_and_the_bot_is_one_among_people(room):
+    await room.start(room.ana, room.ben, room.bot, piles="A | 2 | 3")
+    await room.flip()
+    got = await stats_of(room, room.ana, room.ben)
+    assert ([tally.wins for tally in got.among_people], got.with_bot) == ([1], ())
+    assert (got.streak, got.against_caller) == (1, (1, 1, 0))
+
+
+async def test_rules_saved_again_under_another_spelling_keep_one_row(room):
+    for name in ("Ours", "OURS"):
+        await room.slash(room.ana, "houserules save", name=name)
+        await room.slash(room.ana, "settings", rules=name)
+        await room.win(room.ana, room.ben)
+    (tally,) = (await stats_of(room, room.ana, room.ben)).among_people
+    assert (tally.variant, tally.games, tally.wins) == ("OURS", 2, 2)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        *("log = '[[1, \"surr'", "log = '7'", "log = '[[1, \"surrender\", 9, 0]]'"),
+        *("players = 'x'", "players = '[1, 99]'", "places = '[1]'", "duel = 'ace'"),
+        *("length = ''", "ended_at = 1e300"),
+    ],
+)
+async def test_a_damaged_game_is_skipped_and_logged(room, caplog, damage):
+    for _ in range(2):
+        await room.win(room.ana, room.ben)
+    await room.club.db.write(f"UPDATE games SET {damage} WHERE id = 2")
+    history = (await room.slash(room.ana, "history")).response
+    assert [each["value"] for each in controls_of(history)[-1]["options"]] == ["1"]
+    assert "Game 1" in private(await room.slash(room.ana, "replay"))
+    assert refusal(await room.slash(room.ana, "replay", game="2")) is Why.UNKNOWN_GAME
+    assert (await room.slash(room.ana, "privacy")).response.attachments
+    (server,) = (await export(room.club.db.records, room.ana.id))["servers"]
+    assert [each["game"] for each in server["results"]] == [1]
+    assert "game 2" in caplog.text
+
+
+async def test_a_log_that_breaks_the_rules_is_not_replayed(room):
+    await room.win(room.ana, room.ben)
+    await room.club.db.write("UPDATE games SET log = ?", '[[0, "steal", 0, 0]]')
+    assert refusal(await room.slash(room.ana, "replay")) is Why.UNKNOWN_GAME

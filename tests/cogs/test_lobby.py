@@ -1,7 +1,30 @@
 import pytest
 
-from bot.play.limits import CHALLENGES_A_MINUTE, OPEN_LOBBIES
-from tests.room import controls_of, labels_of, private, text_of
+from bot.engine.rules import Ace, Length
+from bot.play.limits import CHALLENGES_A_MINUTE, OPEN_LOBBIES, STILL_REQUESTS
+from bot.play.refusals import Why
+from bot.store import lobbies
+from bot.ui.controls import read_custom_id
+from bot.ui.options import OUTDATED
+from tests.room import controls_of, labels_of, private, refusal, text_of
+
+
+async def stored(room):
+    _, (number, *_) = read_custom_id(controls_of(room.lobby)[0]["custom_id"])
+    return await lobbies.load(room.club.db.live, int(number))
+
+
+async def seated(room):
+    return [seat.member.name for seat in (await room.stored()).seats]
+
+
+async def terms(room):
+    table = await room.stored()
+    return table.variant.name, table.game.length
+
+
+async def save_ours(room, **options):
+    await room.slash(room.ana, "houserules save", name="Ours", **options)
 
 
 async def test_a_challenge_pings_the_opponent_and_accepting_pings_the_host(room):
@@ -12,9 +35,8 @@ async def test_a_challenge_pings_the_opponent_and_accepting_pings_the_host(room)
     await room.press(room.ben, "Accept")
     assert room.table.id > lobby.id
     assert room.title == "Battle 1"
-    assert "Press **Flip**" in room.text
     assert room.pinged() == [room.ben.id, room.ana.id]
-    assert labels_of(room.now(lobby)) == []
+    assert not any("Accept" in labels_of(post) for post in room.posts)
 
 
 async def test_a_lobby_says_its_rules_and_estimates_each_length(room):
@@ -38,43 +60,41 @@ async def test_a_lobby_expires_after_ten_minutes(room):
     await room.wait(598)
     assert "Accept" in labels_of(room.now(lobby))
     await room.wait(3)
-    assert "expired" in text_of(room.now(lobby))
+    assert labels_of(room.now(lobby)) == []
 
 
 @pytest.mark.parametrize(
     ("who", "label", "cause"),
     [
-        ("cy", "Accept", "for someone else"),
-        ("cy", "Decline", "for someone else"),
-        ("ben", "Cancel", "Only the host"),
-        ("ana", "Accept", "You are the host"),
-        ("ana", "Decline", "You are the host"),
+        ("cy", "Accept", Why.NOT_INVITED),
+        ("cy", "Decline", Why.NOT_INVITED),
+        ("ben", "Cancel", Why.NOT_HOST),
+        ("ana", "Accept", Why.OWN_LOBBY),
+        ("ana", "Decline", Why.OWN_LOBBY),
     ],
 )
 async def test_a_press_that_is_not_theirs_is_refused(room, who, label, cause):
     await room.challenge(room.ana, room.ben)
     before = text_of(room.lobby)
-    assert cause in private(await room.press(getattr(room, who), label))
+    assert refusal(await room.press(getattr(room, who), label)) is cause
     assert text_of(room.lobby) == before
 
 
 async def test_a_challenge_that_makes_no_sense_is_refused(room):
     ana, ben = room.ana, room.ben
     robot = room.server.add_member(room.env.create_user("Robot", bot=True))
-    assert "cannot challenge yourself" in private(await room.challenge(ana, ben, ana))
-    assert "**Robot** is a bot" in private(await room.challenge(ana, robot))
-    assert "**Ben** twice" in private(await room.challenge(ana, ben, ben))
-    assert "no rules called **poker**" in private(await room.challenge(ana, ben, rules="poker"))
+    assert refusal(await room.challenge(ana, ben, ana)) is Why.SELF_CHALLENGE
+    assert refusal(await room.challenge(ana, robot)) is Why.OTHER_BOT
+    assert refusal(await room.challenge(ana, ben, ben)) is Why.NAMED_TWICE
+    assert refusal(await room.challenge(ana, ben, rules="poker")) is Why.UNKNOWN_RULES
     assert room.posts == []
 
 
 async def test_crossed_challenges_give_one_game(room):
     await room.challenge(room.ana, room.ben)
-    assert "already challenged you" in private(
-        await room.challenge(room.ben, room.ana, rules="steal")
-    )
+    assert refusal(await room.challenge(room.ben, room.ana, rules="steal")) is Why.CROSSED
     await room.challenge(room.ben, room.ana)
-    assert [labels_of(post)[:1] for post in room.posts] == [[], ["Flip"]]
+    assert [labels_of(post)[0] for post in room.posts if labels_of(post)] == ["Flip"]
 
 
 async def test_someone_who_does_not_answer_is_pinged_once_and_never_blocked(room):
@@ -92,17 +112,16 @@ async def test_a_party_starts_when_all_have_answered(room):
     await room.press(room.cy, "Decline")
     assert len(room.posts) == 1
     await room.press(room.dee, "Accept")
-    assert room.text.count("17 cards") == 3
-    assert "Cy" not in room.text
+    assert await seated(room) == ["Ana", "Ben", "Dee"]
 
 
 async def test_the_host_can_start_with_two(room):
     await room.challenge(*room.members)
     assert "Start" not in labels_of(room.lobby, enabled=True)
     await room.press(room.cy, "Accept")
-    assert "Only the host" in private(await room.press(room.cy, "Start"))
+    assert refusal(await room.press(room.cy, "Start")) is Why.NOT_HOST
     await room.press(room.ana, "Start")
-    assert room.text.count("26 cards") == 2
+    assert await seated(room) == ["Ana", "Cy"]
 
 
 async def test_a_fourth_player_starts_an_open_lobby(room):
@@ -113,16 +132,16 @@ async def test_a_fourth_player_starts_an_open_lobby(room):
     await room.press(room.dee, "Join")
     assert len(room.posts) == 1
     await room.press(room.cy, "Join")
-    assert room.text.count("13 cards") == 4
+    assert await seated(room) == ["Ana", "Ben", "Dee", "Cy"]
 
 
 async def test_hosting_passes_on_when_the_host_leaves(room):
     lobby = (await room.challenge(room.ana)).response
     await room.press(room.ben, "Join")
     await room.press(room.ana, "Leave")
-    assert "**Ben** · host" in text_of(room.lobby)
+    assert (await stored(room)).host.user == room.ben.id
     await room.press(room.ben, "Leave")
-    assert "closed" in text_of(room.now(lobby))
+    assert labels_of(room.now(lobby)) == []
 
 
 async def test_the_bot_can_be_challenged_or_added(room):
@@ -134,25 +153,24 @@ async def test_the_bot_can_be_challenged_or_added(room):
     assert "Unranked" in text_of(room.lobby)
     assert "Add bot" not in labels_of(room.lobby, enabled=True)
     await room.press(room.ben, "Start")
-    assert "Waiting for **Ben** to flip" in room.text
+    assert [seat.member.is_bot for seat in (await room.stored()).seats] == [False, True]
 
 
 async def test_new_terms_are_put_again_to_those_who_had_accepted(room):
     await room.challenge(room.ana, room.ben, room.cy)
     await room.press(room.ben, "Accept")
     stale = controls_of(room.lobby)[0]["custom_id"]
-    assert "Only the host" in private(await room.choose(room.ben, room.lobby, "steal"))
 
     calls = len(room.env.http_requests)
     await room.choose(room.ana, room.lobby, "steal")
     await room.choose(room.ana, room.lobby, "quick")
     assert room.pinged(calls) == [room.ben.id]
-    assert "**Ben** · invited" in text_of(room.lobby)
-    assert "changed the rules" in private(await room.forge(room.cy, stale))
+    assert not (await stored(room)).guest(room.ben.id).accepted
+    assert refusal(await room.forge(room.cy, stale)) is Why.TERMS_CHANGED
 
     await room.press(room.cy, "Accept")
     await room.press(room.ben, "Accept")
-    assert "Steal War · Quick: 26 battles" in room.text
+    assert await terms(room) == ("steal", Length.QUICK)
 
 
 async def test_taking_a_seat_withdraws_a_member_from_other_lobbies(room):
@@ -167,7 +185,7 @@ async def test_taking_a_seat_withdraws_a_member_from_other_lobbies(room):
 async def test_a_seated_member_may_resume_or_leave_and_play(room):
     await room.start()
     await room.flip()
-    offer = await room.challenge(room.ana, room.cy)
+    left, offer = await room.table_id(room.ana), await room.challenge(room.ana, room.cy)
     assert offer.ephemeral
     assert labels_of(offer.response) == ["Resume", "Leave and play"]
 
@@ -175,21 +193,20 @@ async def test_a_seated_member_may_resume_or_leave_and_play(room):
     assert resumed.id == room.table.id
 
     await room.press(room.ana, "Leave and play", offer.response)
-    assert "**Ben** wins the game! **Ana** surrendered" in text_of(room.now(resumed))
+    assert (await room.game_at(left)).outcome.winner == 1
     assert set(room.pinged()[-2:]) == {room.ben.id, room.cy.id}
     await room.press(room.cy, "Accept")
-    assert "Cy" in room.text
+    assert await seated(room) == ["Ana", "Cy"]
 
 
 async def test_leaving_the_bot_records_nothing(room):
-    old = await room.start(room.ben, room.bot)
+    await room.start(room.ben, room.bot)
     await room.flip(room.ben)
     await room.challenge(room.ana, room.ben)
     offer = (await room.press(room.ben, "Accept")).response
     await room.press(room.ben, "Leave and play", offer)
-    assert "no result" in text_of(room.now(old))
-    assert "Ana" in room.text
-    assert "not finished a game" in private(await room.slash(room.ben, "history"))
+    assert await seated(room) == ["Ana", "Ben"]
+    assert await room.club.db.live.run("SELECT * FROM results") == []
 
 
 async def test_nobody_gives_up_a_game_for_a_lobby_that_has_closed(room):
@@ -197,7 +214,7 @@ async def test_nobody_gives_up_a_game_for_a_lobby_that_has_closed(room):
     await room.challenge(room.cy, room.ben)
     offer = (await room.press(room.ben, "Accept")).response
     await room.press(room.cy, "Cancel")
-    assert "closed" in private(await room.press(room.ben, "Leave and play", offer))
+    assert refusal(await room.press(room.ben, "Leave and play", offer)) is Why.LOBBY_OVER
     assert (await room.game(room.ben)).outcome is None
 
 
@@ -205,24 +222,24 @@ async def test_a_rematch_has_the_same_players_and_rules(room):
     await room.start(rules="razboi", length="quick")
     await room.flip()
     await room.surrender(room.ana)
-    assert "Only that game's players" in private(await room.press(room.cy, "Rematch"))
+    assert refusal(await room.press(room.cy, "Rematch")) is Why.NOT_YOUR_REMATCH
 
     await room.press(room.ben, "Rematch")
-    assert f"**Ben** challenges {room.ana.mention} to a rematch" in text_of(room.lobby)
+    assert [(await stored(room)).rematch_of, room.pinged()[-1]] == [1, room.ana.id]
     await room.press(room.ana, "Rematch")
     assert room.title == "Battle 1"
-    assert "Război · Quick" in room.text
+    assert await terms(room) == ("razboi", Length.QUICK)
 
 
 async def test_lobbies_without_end_meet_a_limit(room):
     guests = [room.server.add_member(room.env.create_user(f"G{n}")) for n in range(OPEN_LOBBIES)]
     for guest in guests:
         await room.challenge(room.ana, guest)
-    assert "5 challenges open" in private(await room.challenge(room.ana, room.ben))
+    assert refusal(await room.challenge(room.ana, room.ben)) is Why.TOO_MANY_LOBBIES
 
     for _ in range(CHALLENGES_A_MINUTE):
         await room.challenge(room.ben, room.cy)
-    assert "30 challenges a minute" in private(await room.challenge(room.ben, room.cy))
+    assert refusal(await room.challenge(room.ben, room.cy)) is Why.TOO_MANY_CHALLENGES
     await room.wait(61)
     assert not (await room.challenge(room.ben, room.cy)).ephemeral
 
@@ -230,5 +247,111 @@ async def test_lobbies_without_end_meet_a_limit(room):
 async def test_a_second_press_of_rematch_keeps_the_lobby(room):
     await room.win(room.ana, room.ben)
     lobby = (await room.press(room.ana, "Rematch")).response
-    assert "You are the host" in private(await room.press(room.ana, "Rematch"))
+    assert refusal(await room.press(room.ana, "Rematch")) is Why.OWN_LOBBY
     assert room.lobby.id == lobby.id
+
+
+async def test_a_decline_is_shown_and_can_be_taken_back(room):
+    await room.challenge(room.ana, room.ben, room.cy)
+    for _ in range(2):
+        await room.press(room.ben, "Decline")
+    assert [member.user for member in (await stored(room)).declined] == [room.ben.id]
+    assert "**Ben** · declined" in text_of(room.lobby)
+    await room.press(room.ben, "Accept")
+    assert (await stored(room)).declined == []
+    await room.press(room.cy, "Accept")
+    assert sorted(await seated(room)) == ["Ana", "Ben", "Cy"]
+
+
+async def test_one_who_declines_and_deletes_their_data_leaves_the_lobby(room):
+    await room.challenge(room.ana, room.ben, room.cy)
+    await room.press(room.ben, "Decline")
+    await room.forge(room.ben, "war:forget")
+    assert (await stored(room)).declined == []
+    assert "Ben" not in text_of(room.lobby)
+
+
+async def test_the_host_is_told_of_a_challenge_that_pings_nobody(room):
+    await room.challenge(room.ana, room.ben)
+    assert "not pinged" not in text_of(room.lobby)
+    await room.press(room.ben, "Decline")
+    await room.challenge(room.ana, room.ben, room.cy)
+    assert room.pinged() == [room.ben.id, room.cy.id]
+    assert [guest.spared for guest in (await stored(room)).guests] == [False, True, False]
+    assert "not pinged" in text_of(room.lobby)
+
+
+async def test_rematch_takes_back_a_decline_of_that_rematch(room):
+    await room.start(room.ana, room.ben, room.cy)
+    await room.flip(room.ana, room.ben, room.cy)
+    for member in (room.ben, room.cy):
+        await room.surrender(member)
+    await room.press(room.ana, "Rematch")
+    await room.press(room.ben, "Decline")
+    await room.press(room.ben, "Rematch")
+    assert sum("Accept" in labels_of(post) for post in room.posts) == 1
+    assert (await stored(room)).guest(room.ben.id).accepted
+
+
+async def test_new_terms_give_time_to_answer(room):
+    await room.challenge(room.ana, room.ben)
+    await room.wait(595)
+    await room.choose(room.ana, room.lobby, "quick")
+    await room.wait(595)
+    await room.press(room.ben, "Accept")
+    assert await terms(room) == ("classic", Length.QUICK)
+
+
+async def test_whatever_shows_battle_s_rules_gives_both_sizes_of_war(room):
+    await room.challenge(room.ana, room.ben, room.cy, rules="battle")
+    saved = await room.slash(room.ana, "houserules save", name="Ours", base="battle")
+    for text in (text_of(room.lobby), private(saved), private(await room.slash(room.cy, "rules"))):
+        assert "With two: three cards face down in a war. With three or four: one card" in text
+
+
+async def test_the_rules_menu_puts_stealing_first_and_cuts_no_phrase(room):
+    await save_ours(room, base="steal", ace="circular", face_down="rank", short_war="shortest")
+    await room.challenge(room.ana)
+    gists = {each["value"]: each["description"] for each in controls_of(room.lobby)[-2]["options"]}
+    assert [name for name, gist in gists.items() if "steal" in gist] == ["steal", "Ours"]
+    assert gists["Ours"].endswith("tied rank · …")
+
+
+async def test_a_lobby_says_when_its_house_rules_change_and_can_take_the_new(room):
+    await save_ours(room, ace="low")
+    await room.challenge(room.ana, room.ben, rules="Ours")
+    assert OUTDATED not in text_of(room.lobby)
+    await save_ours(room, ace="circular")
+    assert OUTDATED in text_of(room.lobby)
+    assert not any(each["default"] for each in controls_of(room.lobby)[-2]["options"])
+    assert (await stored(room)).variant.duel.ace is Ace.LOW
+
+    await room.choose(room.ana, room.lobby, "Ours")
+    assert OUTDATED not in text_of(room.lobby)
+    await room.slash(room.ana, "houserules delete", name="Ours")
+    assert OUTDATED in text_of(room.lobby)
+    assert OUTDATED in private(await room.press(room.ben, "Rules"))
+
+
+@pytest.mark.parametrize(
+    ("rival", "by", "label"), [("ben", "ben", "Accept"), ("bot", "ana", "Start")]
+)
+async def test_a_rematch_says_that_it_holds_earlier_rules(room, rival, by, label):
+    await save_ours(room, ace="low")
+    await room.start(room.ana, getattr(room, rival), rules="Ours")
+    await room.flip(room.ana, getattr(room, by))
+    await room.surrender(room.ana)
+    await save_ours(room, ace="high")
+    await room.press(room.ana, "Rematch")
+    assert OUTDATED in text_of(room.lobby)
+    await room.press(getattr(room, by), label)
+    assert (await room.game()).rules.ace is Ace.LOW
+
+
+async def test_joining_and_leaving_without_end_meet_the_request_limit(room):
+    await room.challenge(room.ana)
+    for label in ("Join", "Leave") * (STILL_REQUESTS // 2):
+        assert not (await room.press(room.ben, label)).ephemeral
+    await room.press(room.ben, "Join")
+    assert refusal(await room.press(room.ben, "Leave")) is Why.TOO_FAST
+    assert (await stored(room)).guest(room.ben.id).accepted

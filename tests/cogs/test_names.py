@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from bot.ui.names import told_apart
 from bot.ui.text import escaped, plain
-from tests.room import Room, controls_of, text_of
+from tests.room import Room, controls_of, private, text_of
 
 NAMES = [
     "_sam_",
@@ -50,3 +51,59 @@ async def test_a_name_shows_as_typed_everywhere_and_pings_nobody(room, name):
 def test_escaping_drops_control_characters_and_nothing_else():
     assert escaped("a\u202eb\nc_👩\u200d💻") == "abc\\_👩\u200d💻"
     assert escaped("\u202e") == "(no name)"
+
+
+async def test_members_who_share_a_nickname_are_told_apart_alike_everywhere(room):
+    room = Room.furnish(room.env, names=["Sam", "Sam", "Cy", "Dee"])
+    await room.challenge(room.ana, room.ben)
+    shown = [text_of(room.lobby)]
+    await room.press(room.ben, "Decline")
+    await room.win(room.ben, room.ana)
+    for command, options in [("leaderboard", {}), ("history", {}), ("stats", {"member": room.ben})]:
+        shown.append(text_of((await room.slash(room.ana, command, **options)).response))
+    (game,) = await room.ana.autocomplete(room.channel, "replay", "game", "")
+    for text in (*shown, room.text, game["name"]):
+        assert set(re.findall(r"Sam(?: \(\d\))?", text)) == {"Sam (1)", "Sam (2)"}
+    assert "Sam (2) · 1 win" in shown[1]
+    assert "Sam (2) 1 \u2013 0 Sam (1)" in shown[3]
+
+
+def test_names_are_told_apart_by_their_look_and_never_made_into_another_s():
+    names = {4: "Sam", 2: "Sam\u200b", 3: "Sam (1)", 1: "sam"}
+    assert told_apart(names, str) == {1: "sam", 2: "Sam\u200b (2)", 3: "Sam (1)", 4: "Sam (3)"}
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"),
+    [("שרה", "\u200e"), ("علي 7!", "\u200e"), ("שרה Sam", ""), ("Ana", ""), ("7", "")],
+)
+def test_only_a_name_that_ends_right_to_left_is_closed_off(name, mark):
+    assert plain(name) == unescaped(escaped(name)) == name + mark
+
+
+async def rename(room, member, nick):
+    await room.env.bot.http.edit_member(room.server.id, member.id, nick=nick)
+
+
+@pytest.mark.parametrize("command", ["help", "leaderboard", "flip", "surrender"])
+async def test_any_command_brings_a_new_nickname_everywhere(room, command):
+    await room.win(room.ben, room.cy)
+    await room.start()
+    await room.flip()
+    await rename(room, room.ben, "Benjamin")
+    await room.moved_to(room.server.create_text_channel("other")).slash(room.ben, command)
+    await room.flip(room.ana)
+    assert "Benjamin" in room.text
+    assert "Benjamin" in private(await room.slash(room.cy, "history"))
+
+
+async def test_a_flip_looks_up_no_name_even_after_a_restart(room):
+    await room.start()
+    await room.restart()
+    statements = []
+    await room.club.db.live.connection.set_trace_callback(statements.append)
+    await room.flip(room.ana)
+    await room.slash(room.ben, "flip")
+    assert [each for each in statements if "FROM members WHERE" in each] == []
+    await room.slash(room.ben, "help")
+    assert [each for each in statements if "FROM members WHERE" in each] != []

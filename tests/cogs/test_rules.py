@@ -1,7 +1,24 @@
 import pytest
 
-from bot.play.house import MAX_HOUSE_RULES
-from tests.room import controls_of, private, text_of
+from bot.engine.rules import parse_rules
+from bot.engine.variants import CLASSIC, PRESETS
+from bot.play.house import MAX_HOUSE_RULES, find_variant, house_rules
+from bot.play.refusals import Why
+from bot.store import servers
+from tests.room import controls_of, private, refusal, text_of
+
+
+async def stored(room):
+    return {each.name: each.duel for each in await house_rules(room.club.db.live, room.server.id)}
+
+
+async def found(room, typed=None):
+    return (await find_variant(room.club.db.live, room.server.id, typed)).name
+
+
+async def explained(room, member):
+    text = private(await room.slash(member, "rules"))
+    return next(name for name, preset in PRESETS.items() if f"**{preset.title}**" in text)
 
 
 async def save(room, name, **options):
@@ -42,33 +59,34 @@ async def test_house_rules_are_saved_offered_played_and_deleted(room):
     await room.slash(room.ana, "settings", rules="friday")
     await room.start(piles="A 3 | 2 4")
 
-    deleted = private(await room.slash(room.ana, "houserules delete", name="FRIDAY"))
-    assert "default is Classic again" in deleted
+    await room.slash(room.ana, "houserules delete", name="FRIDAY")
+    assert await found(room) == "classic"
     assert await suggested(room, "houserules delete", "name") == []
     await room.flip()
-    assert "2 beats ace" in room.text
+    assert (await room.game()).last.winner == 1
 
 
 async def test_saving_under_a_known_name_changes_only_what_is_given(room):
     await save(room, "Friday", ace="low")
-    assert "aces are low; two jokers" in await save(room, "friday", jokers="on")
-    assert await suggested(room, "houserules delete", "name") == ["friday"]
+    await room.slash(room.ana, "settings", rules="Friday")
+    await save(room, "frìday", jokers="on")
+    assert await stored(room) == {"frìday": parse_rules("ace=low jokers=on")}
+    assert await found(room) == "frìday"
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "answer"),
+    ("name", "options", "cause"),
     [
-        ("Thief", {"steal": "on"}, "Stealing needs a won pile"),
-        ("Thief", {"base": "steal", "turns": "together"}, "Stealing needs a won pile"),
-        ("Steal war", {}, "is a preset"),
-        ("x" * 33, {}, "1 to 32"),
-        ("\u202e", {}, "1 to 32"),
-        ("Thief", {"base": "poker"}, "no rules called"),
+        ("Thief", {"steal": "on"}, Why.UNWORKABLE),
+        ("Thief", {"base": "steal", "turns": "together"}, Why.UNWORKABLE),
+        ("Thief", {"base": "poker"}, Why.UNKNOWN_RULES),
+        *((name, {}, Why.PRESET_NAME) for name in ("Steal  war", "Classic\u200b", "\uff22attlé")),
+        *((name, {}, Why.BAD_NAME) for name in ("x" * 33, "\u202e", "\u200b", "\u3164 \u0301")),
     ],
 )
-async def test_house_rules_that_cannot_be_are_refused(room, name, options, answer):
-    assert answer in await save(room, name, **options)
-    assert await suggested(room, "houserules delete", "name") == []
+async def test_house_rules_that_cannot_be_are_refused(room, name, options, cause):
+    assert refusal(await room.slash(room.ana, "houserules save", name=name, **options)) is cause
+    assert await stored(room) == {}
 
 
 async def test_a_fixed_pickup_order_comes_with_a_warning(room):
@@ -79,9 +97,61 @@ async def test_a_fixed_pickup_order_comes_with_a_warning(room):
 async def test_25_house_rules_fit_a_lobby_and_a_26th_is_refused(room):
     for number in range(MAX_HOUSE_RULES):
         await save(room, f"House {number:02}")
-    assert "which is the limit" in await save(room, "One more")
-    assert "Saved" in await save(room, "House 03", jokers="on")
+    refused = await room.slash(room.ana, "houserules save", name="One more")
+    assert refusal(refused) is Why.TOO_MANY_HOUSE_RULES
+    await save(room, "House 03", jokers="on")
+    assert (await stored(room))["House 03"] == parse_rules("jokers=on")
     await room.challenge(room.ana)
     assert [len(each["options"]) for each in controls_of(room.lobby)[-3:]] == [25, 4, 3]
     await room.choose(room.ana, room.lobby, "House 24")
     assert "**House 24**" in text_of(room.lobby)
+
+
+async def test_rules_follow_a_member_from_the_lobby_to_after_going_out(room):
+    await room.challenge(room.ana, room.ben, room.cy, rules="razboi")
+    assert [await explained(room, each) for each in room.members] == ["razboi"] * 3 + ["classic"]
+    for member in (room.ben, room.cy):
+        await room.press(member, "Accept")
+    await room.surrender(room.cy)
+    assert await explained(room, room.cy) == "razboi"
+    await room.challenge(room.cy, rules="steal")
+    assert await explained(room, room.cy) == "steal"
+
+    await room.surrender(room.ben)
+    assert await explained(room, room.ben) == "razboi"
+    await room.wait(601)
+    assert await explained(room, room.ben) == "classic"
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("Gran's war", "Gran\u2019s  war"),
+        ("Bătaie", "bataie"),
+        ("Bătaie", "Ba\u0306taie"),
+        ("Război \u0219", "razboi \u015f"),
+        ("\u201cŁódź\u201d \u2013 2", '"lodz" - 2'),
+        ("Savaş \u0131", "SAVAS I"),
+    ],
+)
+async def test_house_rules_are_found_however_a_keyboard_spells_them(room, name, typed):
+    await save(room, name)
+    assert await found(room, typed) == name
+    assert await suggested(room, "challenge", "rules", typed) == [name]
+    await room.slash(room.ana, "houserules delete", name=typed)
+    assert await stored(room) == {}
+
+
+async def test_names_that_an_earlier_release_took_all_stay_reachable(room):
+    names = ["Bataie", "Bătaie", "Classic\u200b", "\u200b"]
+    async with room.club.db.transaction() as sql:
+        for name in names:
+            await servers.save_house_rules(sql, room.server.id, CLASSIC.changed(name))
+    typed = [*names, "BĂTAIE", "Classic"]
+    assert [await found(room, each) for each in typed] == [*names, "Bătaie", "classic"]
+    await room.challenge(room.ana)
+    assert controls_of(room.lobby)[-2]["options"][-1]["label"] == "(no name)"
+
+    await room.slash(room.ana, "settings", rules="Bataie")
+    await room.slash(room.ana, "houserules delete", name="Bătaie")
+    assert (await found(room), len(await stored(room))) == ("Bataie", 3)

@@ -1,22 +1,27 @@
+import io
 import json
+import os
+import zipfile
 
 import pytest
 from discord import PermissionOverwrite
 from simcord.backend import serializers
 
 from bot.play.clock import DAY
-from tests.room import Room, labels_of, private, text_of
+from bot.play.privacy import export
+from bot.play.refusals import Why
+from bot.store import games, results
+from bot.ui.privacy import privacy_page
+from tests.room import Room, labels_of, private, refusal
 
 
 async def test_settings_show_and_change(room):
-    assert "**Idle** · Auto takes an absent player's seat after 5 minutes" in private(
-        await room.slash(room.ana, "settings")
-    )
-    assert "no rules called" in private(await room.slash(room.ana, "settings", rules="x", idle=9))
-    changed = private(await room.slash(room.ana, "settings", rules="steal", length="quick"))
-    assert "after 5 minutes" in changed
+    assert "5 minutes" in private(await room.slash(room.ana, "settings"))
+    assert refusal(await room.slash(room.ana, "settings", rules="x", idle=9)) is Why.UNKNOWN_RULES
+    await room.slash(room.ana, "settings", rules="steal", length="quick")
     await room.start()
-    assert "Steal War · Quick" in room.text
+    table = await room.stored()
+    assert (table.variant.name, table.game.length, table.settings.idle) == ("steal", "quick", 5)
 
 
 async def test_settings_name_the_permissions_that_the_bot_lacks(room):
@@ -36,15 +41,29 @@ async def test_moderators_commands_are_hidden_from_others(room, command):
 async def test_privacy_sends_a_member_their_own_data(room):
     await room.win(room.ana, room.ben)
     reply = await room.slash(room.ben, "privacy")
-    assert "**Stored:**" in private(reply)
+    assert reply.ephemeral
     raw = await reply.response.attachments[0].read()
     (server,) = json.loads(raw)["servers"]
     (result,) = server["results"]
     assert (server["name"], result["place"], result["choices"]) == ("Ben", 2, ["1 surrender"])
-    assert [(each["span"], each["games"]) for each in server["standings"]] == [
-        (span, 1) for span in (0, 1, 202601)
-    ]
+    periods = [each["period"] for each in server["standings"]]
+    assert periods == ["all time", "season 1", "week 2026-W01"]
     assert str(room.ana.id).encode() not in raw
+
+
+async def test_the_file_gives_the_win_rate_that_the_board_shows(room):
+    for winner, loser in [(room.ana, room.ben)] * 3 + [(room.ben, room.ana)] * 2:
+        await room.win(winner, loser)
+    (server,) = (await export(room.club.db.records, room.ana.id))["servers"]
+    assert [each["rate"] for each in server["standings"]] == [0.6] * 3
+
+
+def test_a_file_over_the_upload_limit_is_zipped():
+    data = {"results": [{"game": number} for number in range(5000)]}
+    (upload,) = privacy_page(data, limit=50_000).uploads
+    assert len(upload.data()) < 50_000
+    with zipfile.ZipFile(io.BytesIO(upload.data())) as archive:
+        assert json.loads(archive.read("warbot-data.json")) == data
 
 
 async def test_deleting_leaves_no_id_or_name_in_the_files_and_other_records_whole(room, db_path):
@@ -67,12 +86,12 @@ async def test_deleting_leaves_no_id_or_name_in_the_files_and_other_records_whol
     await room.press(zeb, "Yes, delete my data", reply)
     assert found() == []
 
-    assert "**Ben** wins the game" in room.text
+    assert (await room.stored()).game.outcome.winner == 1
     assert labels_of(elsewhere.now(lobby)) == []
     assert "Won against Former member" in private(await room.slash(room.ana, "history"))
     assert "Former member" in private(await room.slash(room.ana, "replay"))
-    assert "deleted their data" in private(await room.press(room.ben, "Rematch"))
-    assert "not finished a game" in text_of((await room.slash(zeb, "stats")).response)
+    assert refusal(await room.press(room.ben, "Rematch")) is Why.NOBODY_TO_REMATCH
+    assert refusal(await room.slash(zeb, "replay")) is Why.NO_HISTORY
 
 
 async def rows_left(room):
@@ -107,3 +126,18 @@ async def test_an_outage_or_a_return_keeps_the_data(room, absence):
         backend.emit("GUILD_CREATE", {k: v for k, v in payload.items() if k != "unavailable"})
         await room.env.settle()
     assert await room.club.db.live.run("SELECT id, due_at FROM servers") == [(server, None)]
+
+
+async def test_a_member_with_20_000_games_gets_them_all(room):
+    await room.win(room.ana, room.ben)
+    async with room.club.db.transaction() as sql:
+        (game,) = await games.latest(sql, room.server.id, 1)
+        (score,) = await results.of_member(sql, game.players[0])
+        for copy in range(1, 20_000):
+            past = game._replace(seed=os.urandom(32))
+            number = await games.add(sql, past, table_id=copy, server=room.server.id, season=1)
+            await results.add(sql, [score._replace(game=number)])
+    (file,) = (await room.slash(room.ana, "privacy")).response.attachments
+    with zipfile.ZipFile(io.BytesIO(await file.read())) as archive:
+        (server,) = json.loads(archive.read("warbot-data.json"))["servers"]
+    assert len(server["results"]) == 20_000

@@ -3,7 +3,9 @@
 from bot.engine.choices import Act
 from bot.engine.game import Game
 from bot.play.limits import CHALLENGES_A_MINUTE, OPEN_LOBBIES, STILL_REQUESTS, WARNINGS
+from bot.play.refusals import Why
 from bot.ui.controls import Action, custom_id
+from tests.cogs.answers import why
 from tests.deals import seed_where
 from tests.faults.database import downtime, everything
 from tests.faults.duel import Duel
@@ -23,6 +25,8 @@ BAD_OPTIONS = [
     ("replay", {"game": "9" * 5000}),
     ("replay", {"game": "-1"}),
     ("leaderboard", {"board": "'; --"}),
+    ("leaderboard", {"season": 0}),
+    ("leaderboard", {"season": 2**63}),
     ("settings", {"idle": 0}),
     ("settings", {"feed": "none"}),
     ("houserules save", {"name": "Odd", "ace": "sideways"}),
@@ -45,7 +49,8 @@ async def test_mashing_is_refused_then_ignored_but_a_move_always_counts(bot, ser
         duel = await Duel(bot, server.channel()).start()
         mashed = await mash(duel, request)
         assert sum(each.answered for each in mashed) == STILL_REQUESTS + WARNINGS, name
-        assert sum("Wait a few seconds" in each.text for each in mashed) == WARNINGS, name
+        whys = [await why(each) for each in mashed if each.ephemeral]
+        assert whys.count(Why.TOO_FAST) == WARNINGS, name
         assert len(duel.calls()) < len(mashed), name
 
 
@@ -53,7 +58,7 @@ async def test_a_member_can_keep_only_so_many_lobbies_open(server):
     ana = server.member("Ana")
     asked = [await ana.slash(server.channel(), "challenge") for _ in range(OPEN_LOBBIES + 1)]
     assert [each.ephemeral for each in asked] == [False] * OPEN_LOBBIES + [True]
-    assert f"You have {OPEN_LOBBIES} challenges open" in asked[-1].text
+    assert await why(asked[-1]) is Why.TOO_MANY_LOBBIES
     await ana.press(asked[0].message, "Cancel")
     assert not (await ana.slash(asked[0].channel, "challenge")).ephemeral
 
@@ -63,7 +68,7 @@ async def test_challenges_without_end_are_refused_and_leave_one_lobby_open(chann
     asked = [await ana.slash(channel, "challenge") for _ in range(CHALLENGES_A_MINUTE + 1)]
     await until(lambda: not any(each.message.buttons for each in asked[:-2]))
     assert [each.ephemeral for each in asked] == [False] * CHALLENGES_A_MINUTE + [True]
-    assert f"limit of {CHALLENGES_A_MINUTE} challenges a minute" in asked[-1].text
+    assert await why(asked[-1]) is Why.TOO_MANY_CHALLENGES
     assert [message for message in channel.messages if message.buttons] == [asked[-2].message]
 
 
@@ -73,8 +78,7 @@ async def test_a_malformed_custom_id_is_refused_in_private_and_changes_nothing(b
     before = await everything(bot)
     for name in [*names, *(f"war:flip:{tail}" for tail in tails)]:
         press = await duel.ana.press_id(duel.table, name)
-        assert press.ephemeral, name
-        assert "I do not know that button" in press.text, name
+        assert await why(press) is Why.UNKNOWN_CONTROL, name
     assert await everything(bot) == before
 
 
@@ -83,8 +87,7 @@ async def test_a_malformed_option_is_refused_in_private_and_changes_nothing(bot,
     before = await everything(bot)
     for command, options in BAD_OPTIONS:
         reply = await manager.slash(duel.channel, command, **options)
-        assert reply.ephemeral, command
-        assert "went wrong" not in reply.text, command
+        assert await why(reply) in set(Why) - {Why.UNEXPECTED}, command
     assert await everything(bot) == before
 
 

@@ -50,3 +50,7 @@ CREATE TABLE pulse (seen_at REAL NOT NULL, downtime REAL NOT NULL) STRICT;
 INSERT INTO pulse (seen_at, downtime) VALUES (0, 0);
 
 CREATE INDEX members_server ON members (server);
+
+-- `with_bot` now means that the bot played one person alone.
+UPDATE results SET with_bot = 0
+WHERE game IN (SELECT game FROM results WHERE with_bot = 1 GROUP BY game HAVING count(*) > 2);

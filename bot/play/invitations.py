@@ -1,0 +1,43 @@
+"""Whom a lobby pings, so that nobody can be pestered with challenges."""
+
+from cachetools import TTLCache
+
+from bot.model.lobby import Lobby
+from bot.model.member import Member
+from bot.model.notice import Notice, Topic
+from bot.play.clock import MINUTE, steady
+from bot.play.request import Request
+from bot.store import notices
+from bot.store.database import Sql
+
+QUIET_MINUTES = 30
+"""How long a challenge that was not accepted keeps its host's next from pinging that member."""
+
+
+class Invitations:
+    def __init__(self) -> None:
+        self._pinged: TTLCache[tuple[int, int], bool] = TTLCache(
+            100_000, QUIET_MINUTES * MINUTE, steady
+        )
+
+    def send(self, sql: Sql, lobby: Lobby) -> list[Member]:
+        """Settle whom the lobby's first message pings."""
+        invited = [guest for guest in lobby.guests if not guest.accepted]
+        for guest in invited:
+            guest.spared = (lobby.host.id, guest.member.id) in self._pinged
+        pings = [guest.member for guest in invited if not guest.spared]
+        lobby.to_ping = [member.id for member in pings]
+        sent = {(lobby.host.id, member.id): True for member in pings}
+        sql.afterwards.append(lambda: self._pinged.update(sent))
+        return pings
+
+    def accepted(self, lobby: Lobby, member: Member) -> None:
+        self._pinged.pop((lobby.host.id, member.id), None)
+
+
+async def ask_again(
+    sql: Sql, request: Request, lobby: Lobby, asked: list[Member], now: float
+) -> None:
+    copy = request.response and request.response.for_a_new_post()
+    await notices.withdraw_pings(sql, lobby.id)
+    await notices.add(sql, Notice(lobby.place, Topic.ASKED_AGAIN, lobby.id, now, copy, asked))

@@ -1,0 +1,38 @@
+"""A member's open lobbies: finding them, and closing them."""
+
+from bot.model.lobby import Kind, Lobby, Stage
+from bot.model.place import Place
+from bot.play import limits, seating
+from bot.play.refusals import Refusal, Why
+from bot.store import lobbies, members
+from bot.store.database import Sql
+
+
+async def of_user(sql: Sql, place: Place, user: int, now: float) -> list[Lobby]:
+    """Those on show in the channel, oldest first, even any that the user has declined."""
+    member = await members.find(sql, place.server, user)
+    theirs = await lobbies.with_guest(sql, place.server, member) if member else []
+    return [each for each in theirs if each.place == place and each.is_on_show(now)]
+
+
+async def close(sql: Sql, lobby: Lobby, stage: Stage) -> Lobby:
+    lobby.stage = stage
+    return await seating.keep(sql, lobby)
+
+
+async def make_room(sql: Sql, new: Lobby) -> list[Lobby]:
+    """Close the host's lobbies that the new one repeats, and hold them to their limit."""
+
+    def invited(lobby: Lobby) -> set[int]:
+        return set() if lobby.kind is Kind.OPEN else {member.id for member in lobby.everyone}
+
+    hosted = await lobbies.with_guest(sql, new.server, new.host)
+    hosted = [old for old in hosted if old.host.id == new.host.id and old.id != new.id]
+    repeated = [
+        old
+        for old in hosted
+        if old.channel == new.channel and (old.draft or invited(old) == invited(new))
+    ]
+    if len(hosted) - len(repeated) >= limits.OPEN_LOBBIES:
+        raise Refusal(Why.TOO_MANY_LOBBIES)
+    return [await close(sql, old, Stage.REPLACED) for old in repeated]

@@ -1,0 +1,39 @@
+"""Which rules a member means, when they name none."""
+
+from typing import NamedTuple
+
+from bot.engine.rules import Length
+from bot.engine.variants import Variant
+from bot.model.lobby import Lobby
+from bot.play import open_lobbies
+from bot.play.clock import MINUTE
+from bot.play.club import Club
+from bot.play.lobby_view import seats_in
+from bot.play.request import Request
+from bot.store import tables
+
+_STILL_IN_MIND = 10 * MINUTE  # after a game's end
+
+
+class Terms(NamedTuple):
+    variant: Variant
+    length: Length
+    seats: int | None = None
+
+
+def terms_of(lobby: Lobby) -> Terms:
+    return Terms(lobby.variant, lobby.length, seats_in(lobby))
+
+
+async def terms_here(club: Club, request: Request) -> Terms | None:
+    """Those of the member's seat, else of their newest lobby, else of the game that they left."""
+    sql, user, now = club.db.live, request.person.user, club.clock.now()
+    if not await tables.seated_at(sql, *request.place, user):
+        for lobby in reversed(await open_lobbies.of_user(sql, request.place, user, now)):
+            if lobby.guest(user):
+                return terms_of(lobby)
+    table_id = await tables.latest_of(sql, *request.place, user)
+    table = await club.keeper.look(table_id) if table_id else None
+    if table is None or (table.over and now > table.changed_at + _STILL_IN_MIND):
+        return None
+    return Terms(table.variant, table.game.length, len(table.seats))

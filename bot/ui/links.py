@@ -1,0 +1,12 @@
+"""The host's own pages, which Discord's terms want within a member's reach."""
+
+from bot.model.links import Links
+from bot.ui.text import dotted
+
+_LABELS = Links(privacy="Privacy policy", terms="Terms of service", support="Support")
+_BRACKETS = str.maketrans({"(": "%28", ")": "%29"})  # they would end the link early
+
+
+def links_line(links: Links) -> str:
+    named = zip(_LABELS, links, strict=True)
+    return dotted(*(f"[{label}]({url.translate(_BRACKETS)})" for label, url in named if url))

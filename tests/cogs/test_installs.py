@@ -1,0 +1,68 @@
+"""What a host publishes, and a server that has the commands without the bot."""
+
+import asyncio
+
+from bot.delivery.reach import invite_link
+from bot.play.clock import DAY
+from bot.ui.page import NO_EMBEDS
+from tests.faults.duel import Duel
+from tests.standin import BotProcess, Discord, until
+
+
+async def test_the_host_s_links_are_in_help_and_privacy():
+    env = {
+        "WARBOT_PRIVACY_URL": "https://example.com/privacy",
+        "WARBOT_TERMS_URL": "https://example.com/terms",
+        "WARBOT_SUPPORT_URL": "https://example.com/help_(war)",
+    }
+    async with Discord(deadline=60) as discord, BotProcess(discord, env=env):
+        server = discord.server()
+        for command in ("help", "privacy"):
+            text = (await server.member("Ana").slash(server.channel(), command)).text
+            for page in ("privacy", "terms", "help_%28war%29"):
+                assert f"](https://example.com/{page})" in text
+
+
+async def test_help_needs_no_embed_to_say_how_to_see_one_and_has_no_empty_link(server, channel):
+    answer = (await server.member("Ana").slash(channel, "help")).message
+    assert answer.content == NO_EMBEDS
+    assert "](" not in answer.text
+
+
+async def test_settings_offer_the_invite_only_where_the_bot_is_no_member(bot, discord):
+    for has_bot in (True, False):
+        server = discord.server(has_bot=has_bot)
+        answer = await server.member("Mia", manage_guild=True).slash(server.channel(), "settings")
+        assert (invite_link(bot.client) in answer.text) is not has_bot
+
+
+async def members_kept(bot):
+    return await bot.club.db.live.value("SELECT count(*) FROM members")
+
+
+async def comes_to_be_deleted(bot):
+    async def is_gone():
+        return not await members_kept(bot)
+
+    return await until(is_gone, 120)
+
+
+async def test_any_command_keeps_such_a_server_s_data_across_restarts(bot, discord, clock):
+    duel = await Duel(bot, discord.server(has_bot=False).channel()).challenge()
+    for command in ("help", "flip", "leaderboard"):
+        clock.skew += 20 * DAY
+        await bot.restart()
+        await duel.ana.slash(duel.channel, command)
+    clock.skew += 29 * DAY
+    await bot.restart()
+    await asyncio.sleep(120)
+    assert await members_kept(bot) == 2
+    clock.skew += DAY
+    await comes_to_be_deleted(bot)
+
+
+async def test_its_data_goes_30_days_after_its_last_command_with_no_restart(bot, discord, clock):
+    await Duel(bot, discord.server(has_bot=False).channel()).challenge()
+    await until(lambda: bot.club.db.live.value("SELECT due_at FROM servers"))
+    clock.skew += 30 * DAY
+    await comes_to_be_deleted(bot)

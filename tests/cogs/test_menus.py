@@ -1,0 +1,77 @@
+"""A menu that is answered in private is reset, so that the same choice can be made again."""
+
+from bot.engine.game import Game
+from bot.play.limits import STILL_REQUESTS
+from bot.play.refusals import Why
+from tests.cogs.answers import aside, why
+from tests.deals import seed_where
+from tests.faults.database import downtime
+from tests.faults.duel import Duel
+from tests.standin import until
+
+
+async def test_a_guest_s_choice_in_a_lobby_is_refused_and_reset(bot, channel):
+    duel = await Duel(bot, channel).challenge()
+    before = duel.lobby.text, duel.lobby.controls
+    for label in ("Steal War", "Steal War", "Quick: 26 battles"):
+        assert await why(duel.ben.choose(duel.lobby, label)) is Why.NOT_HOST
+        assert duel.lobby.stuck == {}
+    assert (duel.lobby.text, duel.lobby.controls) == before
+
+
+async def test_a_reset_never_brings_back_an_older_state(bot, channel):
+    duel = await Duel(bot, channel).challenge()
+    open_lobby = duel.lobby.newest
+    await duel.ana.press(duel.lobby, "Cancel")
+    closed = duel.lobby.text
+    assert await why(duel.ben.choose(open_lobby, "Battle")) is Why.LOBBY_OVER
+    assert (duel.lobby.text, duel.lobby.controls) == (closed, [])
+
+
+async def test_the_top_card_menu_is_reset_for_a_bystander(bot, channel):
+    duel = await Duel(bot, channel).start(rules="steal")
+    async with downtime(bot) as sql, duel.editing(sql) as table:
+        seed = seed_where(lambda game: len(game.top_ranks) > 1, "steal", battles=1)
+        table.game = game = Game.deal(table.game.rules, 2, seed)
+        while not game.battles:
+            game.flip(game.due[0])
+    await duel.ana.slash(channel, "table")
+    (menu,) = (each for each in duel.table.controls if "options" in each)
+    choice = channel.server.member("Cy").choose(duel.table, menu["options"][0]["label"])
+    assert await why(choice) is Why.BYSTANDER
+    assert duel.table.stuck == {}
+    assert duel.table.attachments
+    assert await duel.is_current()
+
+
+async def test_a_bystander_s_choice_on_a_board_is_answered_in_private_and_reset(server, channel):
+    board = (await server.member("Ana").slash(channel, "leaderboard")).message
+    before = board.title
+    copy = await aside(server.member("Ben").choose(board, "Wars won"))
+    assert (board.title, board.stuck) == (before, {})
+    assert "Wars won" in copy.title
+
+
+async def test_a_game_can_be_picked_twice_from_a_history(duel):
+    await duel.play_round()
+    await duel.surrender(duel.ben)
+    history = (await duel.ana.slash(duel.channel, "history")).message
+    label = history.controls[-1]["options"][0]["label"]
+    for _ in range(2):
+        assert (await aside(duel.ana.choose(history, label))).attachments
+
+
+async def test_a_refusal_arrives_where_the_menu_cannot_be_edited(bot, server, channel):
+    duel = await Duel(bot, server.channel(parent=channel)).challenge()
+    duel.channel.locked = True
+    assert await why(duel.ben.choose(duel.lobby, "Battle")) is Why.NOT_HOST
+
+
+async def test_changing_terms_without_end_meets_the_request_limit(bot, channel):
+    duel = await Duel(bot, channel).challenge()
+    for label in ("Battle", "Classic") * (STILL_REQUESTS // 2):
+        await duel.ana.choose(duel.lobby, label)
+    assert await why(duel.ana.choose(duel.lobby, "Battle")) is Why.TOO_FAST
+    assert (await bot.club.db.live.value("SELECT state ->> 'terms' FROM lobbies")) == STILL_REQUESTS
+    await duel.ben.press(duel.lobby, "Accept")
+    await until(duel.stored)
