@@ -8,7 +8,7 @@ from discord import Interaction, app_commands
 
 from bot.engine.choices import IllegalMove
 from bot.model.boards import Board, Period
-from bot.play import records, replays
+from bot.play import records, replays, sharing
 from bot.play.refusals import Refusal, Why
 from bot.ui.boards import BOARDS, PERIODS, board_page
 from bot.ui.controls import MENU_SIZE, Action
@@ -117,6 +117,14 @@ class LeaderboardCog(WarCog, name="leaderboard"):
     async def step(self, interaction: Interaction, game: int, battle: int, _button: int) -> None:
         await self.courier.replace(interaction, await self._replay(interaction, game, battle))
 
+    @control(Action.SHARE)
+    async def share(self, interaction: Interaction, game: int, battle: int) -> None:
+        page = await self._replay(interaction, game, battle, may_share=False)
+        await sharing.share(
+            self.club.db, request_of(interaction), game, battle, self.club.clock.now()
+        )
+        await self.courier.replace(interaction, page)
+
     async def _board(
         self, interaction: Interaction, board: Board, period: Period, page: int, season: int | None
     ) -> Page:
@@ -124,7 +132,9 @@ class LeaderboardCog(WarCog, name="leaderboard"):
         standings = await records.standings(sql, request, board, period, page, now, season)
         return board_page(standings, board, period, interaction.user.id, season)
 
-    async def _replay(self, interaction: Interaction, game: int | None, battle: int) -> Page:
+    async def _replay(
+        self, interaction: Interaction, game: int | None, battle: int, *, may_share: bool = True
+    ) -> Page:
         sql = self.club.db.records
         past = await replays.find_game(sql, request_of(interaction), game)
         settings, _ = await self.club.house.settings(server_of(interaction))
@@ -133,7 +143,8 @@ class LeaderboardCog(WarCog, name="leaderboard"):
         except IllegalMove:
             log.warning("Finished game %s cannot be replayed, since its log is damaged", past.id)
             raise Refusal(Why.UNKNOWN_GAME, name=past.id) from None
-        return replay_page(replay, pictures=settings.pictures)
+        played = any(player.user == interaction.user.id for player in past.players)
+        return replay_page(replay, pictures=settings.pictures, may_share=may_share and played)
 
 
 def _game_number(text: str) -> int:

@@ -35,9 +35,10 @@ def labels_of(message, *, enabled=False):
 
 
 def private(result):
-    """The text of a reply that only its member sees."""
-    assert result.response.ephemeral, text_of(result.response)
-    return text_of(result.response)
+    """The text of a reply that only its member sees. A menu's follows the edit that resets it."""
+    reply = result.followups[-1] if result.followups else result.response
+    assert reply.ephemeral, text_of(reply)
+    return text_of(reply)
 
 
 def refusal(result):

@@ -12,7 +12,7 @@ from discord.http import Route
 
 from bot.cli.config import GET_A_TOKEN, Config
 from bot.cli.fault import Fault
-from bot.delivery.reach import WANTED
+from bot.delivery.reach import invite_link as invite_link
 
 _LOGIN_SECONDS = 30
 _BAD_TOKEN = 4004
@@ -73,7 +73,3 @@ async def log_in(client: discord.AutoShardedClient, config: Config) -> None:
             " there and none to this bot. Clear that field on its General Information page at"
             " https://discord.com/developers/applications."
         )
-
-
-def invite_link(client: discord.Client) -> str:
-    return discord.utils.oauth_url(client.application_id or 0, permissions=WANTED)

@@ -75,11 +75,12 @@ class Timers:
         if clock.now() < clock.alarm or steady() < self._resting_until:
             return
         clock.alarm = inf
+        running = set(self._running)  # one that finishes during the read may be read as still due
         for timer in await self._agenda.soonest(AT_ONCE + 1):
             if timer.due_at > clock.now():
                 clock.wake_by(timer.due_at)
                 return
-            if timer[:2] not in self._running and len(self._running) < AT_ONCE:
+            if timer[:2] not in running and len(self._running) < AT_ONCE:
                 self._running[timer[:2]] = asyncio.create_task(self._fire(timer))
 
     async def _fire(self, timer: Timer) -> None:

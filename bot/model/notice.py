@@ -16,11 +16,12 @@ class Topic(StrEnum):
     NUDGE = "nudge"  # about a table: it is waiting for an absent player
     YOUR_TURN = "your-turn"  # about a table: Auto has taken that seat, so the others can go on
     CUT_SHORT = "cut-short"  # about a table: a surrender, or a moderator's closing
+    SHARED = "shared"  # about a finished game: one of its battles
 
     @property
     def is_ping(self) -> bool:
         """A ping goes out of date, and is then taken down. Any other notice stays."""
-        return self not in (Topic.SEASON, Topic.CUT_SHORT)
+        return self in (Topic.ASKED_AGAIN, Topic.NUDGE, Topic.YOUR_TURN)
 
 
 @dataclass(slots=True)
@@ -38,6 +39,7 @@ class Notice:
     """Whose doing it tells of."""
     until: float = 0
     """The deadline that it warns of."""
+    battle: int = 0
     nonce: str = field(default_factory=lambda: secrets.token_hex(12))
     id: int = 0
     version: int = 0

@@ -60,5 +60,3 @@ class Job:
     async def after_battle(self, number: int) -> None:
         if number % BATTLES_A_BREATH == 0:
             await self.breathe()
-
-

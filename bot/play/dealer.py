@@ -160,6 +160,7 @@ class Dealer:
         if own.member.name != person.name:
             await members.rename(self._db, table.server, person)
             own.member = own.member._replace(name=person.name)
+            self._keeper.reread()  # for their tables in other channels
 
     async def _play_on(self, table: Table, before: Progress, *, may_run: bool) -> None:
         recap = table.recap

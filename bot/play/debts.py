@@ -12,14 +12,23 @@ from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view
 from bot.play.matchmaker import Matchmaker
+from bot.play.replays import Replay, play_again
 from bot.play.view import TableView
-from bot.store import debts, lobbies, notices
+from bot.store import debts, games, lobbies, notices, servers
 from bot.store.database import Database
+
+
+class Moment(NamedTuple):
+    replay: Replay
+    pictures: bool
+
+
+About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | None
 
 
 class NoticeView(NamedTuple):
     notice: Notice
-    about: TableView | Lobby | SeasonEnd | None
+    about: About
     """None once there is nothing left to tell of."""
 
 
@@ -70,11 +79,20 @@ class Debts:
         if final:
             await self._db.flush()
 
-    async def _about(self, notice: Notice) -> TableView | Lobby | SeasonEnd | None:
+    async def _about(self, notice: Notice) -> About:
         match notice.topic:
             case Topic.SEASON:
                 return await season_end(self._db.records, notice.place.server, notice.about)
             case Topic.ASKED_AGAIN:
                 return await lobbies.load(self._db.live, notice.about)
+            case Topic.SHARED:
+                return await self._moment(notice)
             case _:
                 return await self._keeper.look(notice.about)
+
+    async def _moment(self, notice: Notice) -> Moment | None:
+        sql, server = self._db.records, notice.place.server
+        if (past := await games.load(sql, server, notice.about)) is None:
+            return None
+        settings = await servers.settings_of(sql, server)
+        return Moment(await play_again(past, notice.battle), settings.pictures)

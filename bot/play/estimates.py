@@ -12,7 +12,7 @@ from bot.engine.rules import MIN_SEATS, Ace, FaceDown, Fighters, Rules, ShortWar
 from bot.engine.shuffle import numbered_seed
 from bot.engine.strategy import play_out
 from bot.engine.variants import PRESETS
-from bot.play.budget import BATTLES_A_BREATH, breathe
+from bot.play.budget import BATTLES_A_BREATH, Job
 
 LONGEST = 2000
 """Battles. A longer game counts as this long, which leaves a shorter median as it is."""
@@ -71,9 +71,10 @@ async def estimate(rules: Rules, seats: int) -> int | None:
 
 async def _simulate(rules: Rules, seats: int, lengths: list[int]) -> None:
     """In slices, not in a thread: fighting one for the GIL would slow every press."""
+    job = Job()
     while sum(lengths) < _MOST_BATTLES and len(lengths) < _MOST_GAMES:
         game = Game.deal(rules, seats, numbered_seed("estimate", len(lengths)))
         while game.outcome is None and game.battles < LONGEST:
             play_out(game, game.battles + BATTLES_A_BREATH)
-            await breathe()
+            await job.breathe()
         lengths.append(game.battles)

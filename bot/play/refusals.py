@@ -7,6 +7,7 @@ class Why(Enum):
     # Anywhere
     NOT_IN_SERVER = auto()
     NOT_A_MEMBER = auto()
+    UNSEEN = auto()
     UNKNOWN_CONTROL = auto()
     NEEDS_PERMISSION = auto()
     TOO_FAST = auto()
@@ -54,6 +55,8 @@ class Why(Enum):
     UNKNOWN_SEASON = auto()
     UNKNOWN_GAME = auto()
     NO_HISTORY = auto()
+    NOT_YOUR_GAME = auto()
+    SHARED_ALREADY = auto()
 
 
 class Refusal(Exception):

@@ -44,15 +44,16 @@ class Action(StrEnum):
     ASK_SURRENDER = "ask-surrender"  # table
     SURRENDER = "surrender"  # table
 
-    BOARD_PAGE = "board-page"  # caller, board, period, page
-    BOARD = "board"  # caller, period, chosen board
+    BOARD_PAGE = "board-page"  # caller, board, period, page, [season]
+    BOARD = "board"  # caller, period, [season], chosen board
     PERIOD = "period"  # caller, board, chosen period
     HISTORY = "history"  # user, page
     REPLAY = "replay"  # game, or the chosen game
     REPLAY_STEP = "replay-step"  # game, battle, button number
+    SHARE = "share"  # game, battle
 
-    ASK_NEW_SEASON = "ask-new-season"  # season
-    NEW_SEASON = "new-season"  # season
+    ASK_NEW_SEASON = "ask-new-season"  # season, [user who was granted the command]
+    NEW_SEASON = "new-season"  # the same
     ASK_FORGET = "ask-forget"
     FORGET = "forget"
     NEVER_MIND = "never-mind"

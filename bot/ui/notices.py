@@ -2,7 +2,7 @@
 
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
-from bot.play.debts import NoticeView
+from bot.play.debts import Moment, NoticeView
 from bot.play.house import SeasonEnd
 from bot.play.view import TableView
 from bot.ui import endings
@@ -10,8 +10,9 @@ from bot.ui.asides import calling, nudge_line
 from bot.ui.boards import season_page
 from bot.ui.lobby import asked_again
 from bot.ui.page import Page
+from bot.ui.replay import shared_page
 from bot.ui.table import names_at
-from bot.ui.text import bold
+from bot.ui.wording import say
 
 _OUT_OF_DATE = Page("This call is out of date.")
 
@@ -23,6 +24,8 @@ def notice_page(view: NoticeView) -> Page:
             return season_page(end)
         case Lobby() as lobby:
             return asked_again(lobby, [each for each in notice.members if not each.forgotten])
+        case Moment(replay, pictures) if notice.by:
+            return shared_page(replay, notice.by, pictures=pictures)
         case TableView() as table:
             return calling(notice.members, _about_table(notice, table), table)
         case _:
@@ -36,4 +39,6 @@ def _about_table(notice: Notice, table: TableView) -> str:
         return "Auto now plays the seat that you were waiting for, so it is your turn."
     if ending := endings.headline(table, names_at(table)):
         return ending
-    return f"{bold(notice.by.name if notice.by else '')} surrendered, and the game goes on."
+    seats = [seat.member for seat in table.seats]
+    name = names_at(table)[seats.index(notice.by)] if notice.by in seats else ""
+    return say("{name} surrendered, and the game goes on.", name=name)

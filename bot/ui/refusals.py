@@ -11,7 +11,11 @@ _QUOTED = 100  # characters: an option can hold far more than a message can
 _OWN_GAME = "`/challenge` starts a game of your own."
 
 WORDING = {
-    Why.NOT_IN_SERVER: "War is played in servers. Use this in one that has the bot.",
+    Why.NOT_IN_SERVER: "That is only for servers that have added me. Ask an admin to add me to one.",
+    Why.UNSEEN: (
+        "Discord shows my replies here to you alone, so friends cannot see that lobby. Ask a"
+        " moderator for the Use External Apps permission, or play in a group DM."
+    ),
     Why.NOT_A_MEMBER: "{name} is not a member of this server. Pick someone from the list.",
     Why.UNKNOWN_CONTROL: "I do not know that button or option. `/help` lists what I can do.",
     Why.NEEDS_PERMISSION: "You need the {name} permission for that. Ask someone who has it.",
@@ -87,6 +91,8 @@ WORDING = {
     Why.SEASON_OVER: "That season has already ended. `/leaderboard` shows any season.",
     Why.UNKNOWN_SEASON: "This server is in season {name}. Pick that one, or an earlier one.",
     Why.UNKNOWN_GAME: "This server has no finished game {name}. `/history` lists yours.",
+    Why.NOT_YOUR_GAME: "Only that game's players can share it. `/history` lists yours.",
+    Why.SHARED_ALREADY: "That moment has been shared already. Step to another to share that.",
     Why.NO_HISTORY: "You have not finished a game here yet. `/challenge` starts one.",
 }
 

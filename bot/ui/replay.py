@@ -1,9 +1,10 @@
 """A replay: the whole game as a chart, and one battle of it."""
 
+from bot.model.member import Member
 from bot.play.replays import Replay
 from bot.ui import battles, endings
 from bot.ui.controls import Action, Row, button
-from bot.ui.names import names_of
+from bot.ui.names import names_by_id, names_of
 from bot.ui.options import LENGTHS
 from bot.ui.page import GOLD, GREEN, RED, Page, panel
 from bot.ui.pictures.scene import SEAT_MARKS, extremes
@@ -13,7 +14,7 @@ from bot.ui.text import dotted, lines, plain, when
 from bot.ui.wording import say, say_count
 
 
-def replay_page(replay: Replay, *, pictures: bool) -> Page:
+def replay_page(replay: Replay, *, pictures: bool, may_share: bool = False) -> Page:
     past, story = replay.past, replay.story
     chart = chart_picture(story, replay.moment.battles) if pictures and story else None
     ranges = zip(
@@ -35,7 +36,9 @@ def replay_page(replay: Replay, *, pictures: bool) -> Page:
     title = dotted(say("Replay"), say("Game {number}", number=str(past.id)))
     moment = moment_page(replay, pictures=pictures)
     embeds = [panel(title, overview, GOLD, footer=footer, picture=chart), *moment.embeds]
-    return Page(None, embeds, _rows(replay), [*filter(None, [chart]), *moment.uploads])
+    return Page(
+        None, embeds, _rows(replay, may_share=may_share), [*filter(None, [chart]), *moment.uploads]
+    )
 
 
 def moment_page(replay: Replay, *, pictures: bool) -> Page:
@@ -53,12 +56,20 @@ def moment_page(replay: Replay, *, pictures: bool) -> Page:
     return Page(None, [embed], uploads=[upload] if upload else [])
 
 
+def shared_page(replay: Replay, by: Member, *, pictures: bool) -> Page:
+    past = replay.past
+    name = names_by_id(past.players)[by.id]
+    content = say("**{name}** shares a moment of game {number}.", name=name, number=str(past.id))
+    rows = [[button(say("Replay"), Action.REPLAY, past.id)]]
+    return moment_page(replay, pictures=pictures)._replace(content=content, rows=rows)
+
+
 def _career(player: str, held: tuple[int, int], place: int) -> str:
     cards = say("held {fewest} to {most} cards", fewest=held[0], most=held[1])
     return dotted(player, cards, "🏆" if place == 1 else None)
 
 
-def _rows(replay: Replay) -> list[Row]:
+def _rows(replay: Replay, *, may_share: bool) -> list[Row]:
     here, last = replay.moment.battles, replay.past.battles
     targets = [
         (say("First"), min(1, last)),
@@ -74,4 +85,5 @@ def _rows(replay: Replay) -> list[Row]:
         button(label, Action.REPLAY_STEP, replay.past.id, target, number, enabled=target != here)
         for number, (label, target) in enumerate(targets)
     ]
-    return [buttons[:4], buttons[4:6], buttons[6:]]
+    share = button(say("Share"), Action.SHARE, replay.past.id, here, enabled=may_share)
+    return [buttons[:4], buttons[4:6], [buttons[6], share]]

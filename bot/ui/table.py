@@ -9,7 +9,7 @@ from bot.ui import battles, endings, recaps, seats
 from bot.ui.cards import card_label
 from bot.ui.names import names_of
 from bot.ui.options import LENGTHS
-from bot.ui.page import GOLD, GREEN, GREY, RED, Page, Upload, panel
+from bot.ui.page import GOLD, GREEN, GREY, NO_EMBEDS, RED, Page, Upload, panel
 from bot.ui.pictures.scene import SEAT_MARKS
 from bot.ui.results import result_text
 from bot.ui.staging import chart_picture, picture
@@ -28,7 +28,13 @@ def table_page(table: TableView) -> Page:
     embed = panel(
         title, _text(table, battle), _colour(table, battle), footer=footer, picture=upload
     )
-    return Page(None, [embed], table_rows(table), [upload] if upload else [])
+    is_first = not (table.game.battles or table.over)
+    return Page(
+        f"-# {NO_EMBEDS}" if is_first else None,
+        [embed],
+        table_rows(table),
+        [upload] if upload else [],
+    )
 
 
 def opening_page(table: TableView, starter: int) -> Page:
@@ -38,7 +44,8 @@ def opening_page(table: TableView, starter: int) -> Page:
     call = say(
         "{players} Your game is on: press **Flip** to play.", players=" ".join(map(mention, users))
     )
-    return table_page(table)._replace(content=call if users else None, pings=users)
+    page = table_page(table)
+    return page._replace(content=lines(call, page.content), pings=users) if users else page
 
 
 def names_at(table: TableView) -> list[str]:

@@ -4,6 +4,7 @@ import string
 import unicodedata
 from collections.abc import Iterable
 
+from bot.model.place import is_conversation
 from bot.model.spelling import visible
 
 _BIDI_CONTROLS = (0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
@@ -79,4 +80,5 @@ def mention(user: int) -> str:
 
 
 def link(label: str, server: int, channel: int, message: int) -> str:
-    return f"[{label}](https://discord.com/channels/{server}/{channel}/{message})"
+    where = "@me" if is_conversation(server) else server
+    return f"[{label}](https://discord.com/channels/{where}/{channel}/{message})"

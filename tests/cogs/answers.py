@@ -18,4 +18,4 @@ async def aside(request):
 
 async def why(request):
     told = SimpleNamespace(ephemeral=True, content=(await aside(request)).text, embeds=())
-    return refusal(SimpleNamespace(response=told))
+    return refusal(SimpleNamespace(response=told, followups=()))

@@ -157,7 +157,7 @@ async def test_a_replay_shows_what_the_table_showed(room, shoe):
     verdicts = []
     for flips in (1, 1, 2, 1):
         await room.flip(times=flips)
-        verdicts.append(re.search(r".* takes the pot.*", room.text))
+        verdicts.append(room.table.embeds[0].description.splitlines())
     await room.surrender(room.ben)
 
     replay = (await room.press(room.cy, "Replay")).response

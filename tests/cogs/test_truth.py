@@ -6,6 +6,7 @@ from bot.model.table import Order
 from bot.play.limits import STILL_REQUESTS, WARNINGS
 from bot.play.refusals import Why
 from bot.ui import battles, endings
+from bot.ui.page import NO_EMBEDS
 from bot.ui.pictures.scene import Mark
 from bot.ui.staging import stage
 from tests.room import labels_of, private, refusal, text_of
@@ -185,3 +186,13 @@ async def test_the_score_against_the_bot_is_kept_too(room):
 async def test_a_lobby_that_has_started_leaves_no_post(room):
     table = await room.start()
     assert [post.id for post in room.posts] == [table.id]
+
+
+async def test_the_first_table_says_in_plain_text_how_to_see_embeds(room):
+    await room.start(room.ana, room.bot)
+    assert NO_EMBEDS in room.table.content
+    await room.start(room.ben, room.cy, piles="Q 2 | 7 3")
+    await room.flip(room.ben)
+    assert NO_EMBEDS in room.table.content
+    await room.flip(room.cy)
+    assert not room.table.content

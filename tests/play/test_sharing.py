@@ -37,7 +37,7 @@ async def test_all_automatic_play_together_takes_one_slice_of_each_round_of_the_
         await asyncio.sleep(0)
     assert max(after - before for before, after in pairwise(totals)) == BATTLES_A_BREATH
     # Crowded frames are short ones, so that none holds its table for long.
-    assert max(table.game.battles for table in tables) < HORIZON
+    assert totals[-1] < len(tables) * HORIZON * 0.75
     assert all(table.recap.last == table.game.battles for table in tables)
 
 

@@ -54,3 +54,9 @@ CREATE INDEX members_server ON members (server);
 -- `with_bot` now means that the bot played one person alone.
 UPDATE results SET with_bot = 0
 WHERE game IN (SELECT game FROM results WHERE with_bot = 1 GROUP BY game HAVING count(*) > 2);
+
+CREATE TABLE shares (
+    game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    battle INTEGER NOT NULL,
+    PRIMARY KEY (game, battle)
+) STRICT, WITHOUT ROWID;
