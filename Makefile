@@ -13,7 +13,7 @@ INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
 INSTALL_FAILED = { echo "If a package failed to build, use Python 3.11 to 3.14:" \
 	"delete .venv, then add PYTHON=python3.13 to the make command." >&2; exit 1; }
 
-.PHONY: run demo test lint bench screenshots
+.PHONY: run demo test lint bench screenshots languages
 
 # A .venv holds full paths. Make it anew once its folder is moved or copied, or its Python has gone.
 ifeq ($(findstring from $(realpath .venv)/,$(shell $(BIN)/pip --version 2>/dev/null || true)),)
@@ -48,6 +48,10 @@ bench: .venv/.bench
 
 screenshots: .venv/.dev
 	$(BIN)/python -m tests.screenshots
+
+# Brings each catalogue up to date with the code. NEW=it starts another: see docs/languages.md.
+languages: .venv/.dev
+	$(BIN)/python -m tests.catalogues $(NEW)
 
 .venv/.bot: pyproject.toml .venv/pyvenv.cfg
 	@echo "Installing the bot in .venv"

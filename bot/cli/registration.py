@@ -6,12 +6,15 @@ import discord
 from discord import app_commands
 from discord.http import Route
 
+from bot.ui.commands import localised
+
 _ENTRY_POINT = 4
 # Discord adds fields of its own, and leaves out those that are false or empty.
 _COMPARED = (
     *("name", "description", "type", "value", "required", "autocomplete", "min_value", "max_value"),
     *("min_length", "max_length", "default_member_permissions", "contexts", "integration_types"),
 )
+_TRANSLATED = ("name_localizations", "description_localizations")
 
 
 async def register(tree: app_commands.CommandTree[Any]) -> bool:
@@ -42,7 +45,7 @@ def _is_entry_point(command: Any) -> bool:
 
 
 def _own(tree: app_commands.CommandTree[Any]) -> list[Any]:
-    return [command.to_dict(tree) for command in tree.get_commands()]
+    return [localised(command.to_dict(tree)) for command in tree.get_commands()]
 
 
 async def _registered(tree: app_commands.CommandTree[Any]) -> list[Any]:
@@ -56,5 +59,6 @@ async def _registered(tree: app_commands.CommandTree[Any]) -> list[Any]:
 
 def _shape(part: Any) -> str:
     fields = [f"{key}={part[key]}" for key in _COMPARED if part.get(key)]
+    fields += [f"{key}={sorted(part[key].items())}" for key in _TRANSLATED if part.get(key)]
     inner = [_shape(each) for key in ("options", "choices") for each in part.get(key) or ()]
     return repr((fields, inner))

@@ -14,12 +14,18 @@ from bot.ui.page import Page
 from bot.ui.seats import seat_lines
 from bot.ui.table import decision_row, names_at, on_show, waiting_for
 from bot.ui.text import lines, link, mention, when
-from bot.ui.wording import say, sentences
+from bot.ui.wording import (
+    later,
+    say,
+    sentences,
+)
 
-NOTHING_CHANGED = Page("Nothing was changed.")
+NOTHING_CHANGED = Page(later("Nothing was changed."))
 CANNOT_SHOW = Page(
-    "That is saved, but Discord will not let me show it here: the thread is locked, or I lack"
-    " View Channel, Send Messages or Embed Links. Ask a moderator, then use `/table`."
+    later(
+        "That is saved, but Discord will not let me show it here: the thread is locked, or I lack"
+        " View Channel, Send Messages or Embed Links. Ask a moderator, then use `/table`."
+    )
 )
 
 
@@ -76,29 +82,36 @@ def linked(text: str, table: TableView) -> str:
 
 def surrender_question(table: TableView) -> Page:
     # A card can be shown between this question and its answer.
-    cost = "It counts as a loss" + ("." if table.game.step else ", once any card has been shown.")
-    yes = button("Surrender", Action.SURRENDER, table.id, style=GRAVE)
+    cost = (
+        say("It counts as a loss.")
+        if table.game.step
+        else say("It counts as a loss, once any card has been shown.")
+    )
+    way_out = say("If you only have to go, **Auto** plays the rest for you.")
+    yes = button(say("Surrender"), Action.SURRENDER, table.id, style=GRAVE)
     return Page(
-        f"Give up this game? {cost} If you only have to go, **Auto** plays the rest for you.",
-        rows=[[yes, button("Keep playing", Action.NEVER_MIND)]],
+        sentences(say("Give up this game?"), cost, way_out),
+        rows=[[yes, button(say("Keep playing"), Action.NEVER_MIND)]],
     )
 
 
 def already_seated(table_id: int, lobby: Lobby) -> Page:
     return Page(
-        "You are already at a table in this channel. Leaving a game against people is a"
-        " surrender; leaving one against only the bot records nothing.",
+        say(
+            "You are already at a table in this channel. Leaving a game against people is a"
+            " surrender; leaving one against only the bot records nothing."
+        ),
         rows=[
             [
-                button("Resume", Action.RESUME, table_id, style=PRIMARY),
-                button("Leave and play", Action.SWITCH, table_id, lobby.id, lobby.terms),
+                button(say("Resume"), Action.RESUME, table_id, style=PRIMARY),
+                button(say("Leave and play"), Action.SWITCH, table_id, lobby.id, lobby.terms),
             ]
         ],
     )
 
 
 def ended_by_moderator(table: TableView) -> Page:
-    return Page(linked("That game is closed, with no result.", table))
+    return Page(linked(say("That game is closed, with no result."), table))
 
 
 def calling(members: Sequence[Member], text: str, table: TableView) -> Page:
@@ -107,7 +120,9 @@ def calling(members: Sequence[Member], text: str, table: TableView) -> Page:
 
 
 def nudge_line(until: float) -> str:
-    return f"Your game of War is waiting for you. Auto takes over your seat {when(until)}."
+    return say(
+        "Your game of War is waiting for you. Auto takes over your seat {when}.", when=when(until)
+    )
 
 
 def nudge(ticked: Ticked) -> Page:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from bot.engine.battle import Battle, Theft, Verdict, highest
-from bot.engine.cards import ACE, Card, rank_of
+from bot.engine.cards import Card, rank_of
 from bot.engine.highlight import Drama, highlight
 from bot.engine.rules import Rules, ShortWar
 from bot.engine.view import GameView
-from bot.ui.cards import card_label, rank_word
+from bot.ui.cards import card_label, deciding_ranks, rank_word
 from bot.ui.retired import loot as loot
+from bot.ui.retired import reason as reason
 from bot.ui.retired import war_demand as war_demand
 from bot.ui.seats import cards_of as cards_of
 from bot.ui.seats import seat_lines as seat_lines
@@ -17,10 +18,13 @@ from bot.ui.wording import say, say_count, sentences
 
 
 def title(battle: Battle) -> str:
-    wars = (None, say("War!"), say("Double war!"), say("Triple war!"))
-    many = say_count("{count} war in a row!", "{count} wars in a row!", battle.wars)
-    war = wars[battle.wars] if battle.wars < len(wars) else many
+    war = _war_cry(battle.wars) if battle.wars else None
     return dotted(war, say("Battle {number}", number=str(battle.number)))
+
+
+def _war_cry(wars: int) -> str:
+    cries = {1: say("War!"), 2: say("Double war!"), 3: say("Triple war!")}
+    return cries.get(wars) or say_count("{count} war in a row!", "{count} wars in a row!", wars)
 
 
 def tied_seats(battle: Battle, rules: Rules) -> list[int]:
@@ -77,18 +81,6 @@ def theft_facts(theft: Theft, names: Sequence[str]) -> dict[str, str]:
     return {"name": names[theft.seat], "victims": victims, "card": card_label(theft.card)}
 
 
-def reason(battle: Battle, rules: Rules) -> str:
-    if battle.verdict is Verdict.UNOPPOSED:
-        return say("nobody else had the cards to go on")
-    if battle.verdict is Verdict.LAID_MOST:
-        return say("nobody could finish the war, and they laid the most cards")
-    others = {seat: rank_of(card) for seat, card in battle.compared}
-    best = others.pop(battle.winner or 0)
-    upset = rules.twos_beat_aces and best == 2
-    beaten = ACE if upset else max(others.values(), key=rules.strength)
-    return say("{best} beats {beaten}", best=rank_word(best), beaten=rank_word(beaten))
-
-
 def recall(war: Battle, rules: Rules, names: Sequence[str]) -> str:
     if war.winner is None:
         return say("Last war: nobody won battle {number}.", number=war.number)
@@ -104,20 +96,7 @@ def recall(war: Battle, rules: Rules, names: Sequence[str]) -> str:
 def _verdict(battle: Battle, game: GameView, names: Sequence[str]) -> str | None:
     pot = battle.pot
     if battle.winner is not None:
-        facts = {"name": names[battle.winner], "reason": reason(battle, game.rules)}
-        if battle.wars:
-            return say_count(
-                "{name} wins the war and takes {count} card: {reason}.",
-                "{name} wins the war and takes {count} cards: {reason}.",
-                pot,
-                **facts,
-            )
-        return say_count(
-            "{name} takes {count} card: {reason}.",
-            "{name} takes {count} cards: {reason}.",
-            pot,
-            **facts,
-        )
+        return _taking(battle, game.rules, names[battle.winner])
     if battle.verdict is Verdict.NO_WINNER:
         return say("Nobody could finish the war, so the pot is set aside.")
     if battle.verdict is Verdict.ABANDONED:
@@ -132,6 +111,47 @@ def _verdict(battle: Battle, game: GameView, names: Sequence[str]) -> str | None
         )
         return sentences(tie, holds, _demand(game.need), _why_smaller(battle, card, game, names))
     return holds if battle.lays else None
+
+
+def _taking(battle: Battle, rules: Rules, name: str) -> str:
+    """Who takes the pot, and why."""
+    if battle.verdict is Verdict.LAID_MOST:
+        return say_count(
+            "{name} wins the war and takes {count} card: nobody could finish the war,"
+            " and they laid the most cards.",
+            "{name} wins the war and takes {count} cards: nobody could finish the war,"
+            " and they laid the most cards.",
+            battle.pot,
+            name=name,
+        )
+    if battle.verdict is Verdict.UNOPPOSED and battle.wars:
+        return say_count(
+            "{name} wins the war and takes {count} card: nobody else had the cards to go on.",
+            "{name} wins the war and takes {count} cards: nobody else had the cards to go on.",
+            battle.pot,
+            name=name,
+        )
+    if battle.verdict is Verdict.UNOPPOSED:
+        return say_count(
+            "{name} takes {count} card: nobody else had the cards to go on.",
+            "{name} takes {count} cards: nobody else had the cards to go on.",
+            battle.pot,
+            name=name,
+        )
+    facts = {"name": name, **deciding_ranks(battle, rules)}
+    if battle.wars:
+        return say_count(
+            "{name} wins the war and takes {count} card: {best} beats {beaten}.",
+            "{name} wins the war and takes {count} cards: {best} beats {beaten}.",
+            battle.pot,
+            **facts,
+        )
+    return say_count(
+        "{name} takes {count} card: {best} beats {beaten}.",
+        "{name} takes {count} cards: {best} beats {beaten}.",
+        battle.pot,
+        **facts,
+    )
 
 
 def _demand(cards: int) -> str:

@@ -7,21 +7,30 @@ from bot.play.house import SeasonEnd
 from bot.ui.controls import Action, Option, Row, button, menu
 from bot.ui.names import told_apart
 from bot.ui.page import GOLD, Page, panel
-from bot.ui.text import counted, dotted, lines, listed, paragraphs
+from bot.ui.text import dotted, lines, listed, paragraphs
+from bot.ui.wording import (
+    Phrase,
+    later,
+    percentage,
+    say,
+    say_count,
+)
 
 BOARDS = {
-    Board.WINS: "Wins",
-    Board.RATE: "Win rate",
-    Board.STREAK: "Best streak",
-    Board.WARS: "Wars won",
-    Board.POT: "Biggest pot",
+    Board.WINS: later("Wins"),
+    Board.RATE: later("Win rate"),
+    Board.STREAK: later("Best streak"),
+    Board.WARS: later("Wars won"),
+    Board.POT: later("Biggest pot"),
 }
-PERIODS = {Period.SEASON: "This season", Period.WEEK: "This week", Period.ALL: "All time"}
+PERIODS = {
+    Period.SEASON: later("This season"),
+    Period.WEEK: later("This week"),
+    Period.ALL: later("All time"),
+}
 _MEDALS = {1: "🥇 ", 2: "🥈 ", 3: "🥉 "}
 _NAMED = 3
-_SEASON = "Season {season}"
-_NOBODY_THEN = "Nobody is on this board for season {season}."
-_NEXT_SEASON = (
+_NEXT_SEASON = later(
     "Season {next} starts now, with empty boards. `/leaderboard season:{season}` shows the last."
 )
 
@@ -34,17 +43,21 @@ def board_page(
     names = _names([*standings.rows, *filter(None, [own])])
     rows = [_line(row, board, names, own=row == own) for row in standings.rows]
     text = paragraphs(
-        lines(*rows) or (_NOBODY_THEN.format(season=season) if season else _empty(board)),
+        lines(*rows) or _empty(board, season),
         _line(own, board, names, own=True) if own and own not in standings.rows else None,
     )
     footer = dotted(
-        f"Page {page + 1} of {standings.pages}",
-        f"From {GAMES_FOR_A_RATE} games; a longer record weighs more"
+        say("Page {page} of {pages}", page=page + 1, pages=standings.pages),
+        say_count(
+            "From {count} game; a longer record weighs more",
+            "From {count} games; a longer record weighs more",
+            GAMES_FOR_A_RATE,
+        )
         if board is Board.RATE
-        else "Ranked games only",
+        else say("Ranked games only"),
     )
-    span = _SEASON.format(season=season) if season else PERIODS[period]
-    embed = panel(dotted("Leaderboard", BOARDS[board], span), text, GOLD, footer=footer)
+    span = say("Season {season}", season=season) if season else PERIODS[period].said()
+    embed = panel(dotted(say("Leaderboard"), BOARDS[board].said(), span), text, GOLD, footer=footer)
     return Page(embeds=[embed], rows=_controls(standings, board, period, caller, season))
 
 
@@ -56,11 +69,11 @@ def _controls(
     chosen = None if season else period
     return [
         [
-            button("Previous", *turn, max(page - 1, 0), *pinned, enabled=page > 0),
-            button("Next", *turn, page + 1, *pinned, enabled=page + 1 < standings.pages),
+            button(say("Previous"), *turn, max(page - 1, 0), *pinned, enabled=page > 0),
+            button(say("Next"), *turn, page + 1, *pinned, enabled=page + 1 < standings.pages),
         ],
-        menu("Board", _options(BOARDS), Action.BOARD, caller, period, *pinned, chosen=board),
-        menu("Period", _options(PERIODS), Action.PERIOD, caller, board, chosen=chosen),
+        menu(say("Board"), _options(BOARDS), Action.BOARD, caller, period, *pinned, chosen=board),
+        menu(say("Period"), _options(PERIODS), Action.PERIOD, caller, board, chosen=chosen),
     ]
 
 
@@ -70,11 +83,11 @@ def season_page(end: SeasonEnd) -> Page:
     names = _names([*podium, *(row for rows, _ in holders.values() for row in rows[:_NAMED])])
     winners = [_line(row, Board.WINS, names) for row in podium]
     text = paragraphs(
-        lines(*winners, _and_others(others)) or "Nobody won a ranked game.",
+        lines(*winners, _and_others(others)) or say("Nobody won a ranked game."),
         lines(*(_title_holders(board, *top, names) for board, top in holders.items())),
-        _NEXT_SEASON.format(next=end.season + 1, season=end.season),
+        _NEXT_SEASON.said(next=end.season + 1, season=str(end.season)),
     )
-    return Page(embeds=[panel(f"Season {end.season} is over", text, GOLD)])
+    return Page(embeds=[panel(say("Season {season} is over", season=end.season), text, GOLD)])
 
 
 def _top(end: SeasonEnd, board: Board, rank: int) -> tuple[list[Entry], int]:
@@ -85,21 +98,25 @@ def _top(end: SeasonEnd, board: Board, rank: int) -> tuple[list[Entry], int]:
 
 
 def _and_others(count: int) -> str | None:
-    wording = "…and {count:,} other." if count == 1 else "…and {count:,} others."
-    return wording.format(count=count) if count else None
+    return say_count("…and {count} other.", "…and {count} others.", count) if count else None
 
 
 def _names(rows: Iterable[Entry]) -> dict[int, str]:
     return told_apart({row.member: row.name for row in rows})
 
 
-def _options(labels: dict[Board, str] | dict[Period, str]) -> list[Option]:
-    return [Option(label, value) for value, label in labels.items()]
+def _options(labels: dict[Board, Phrase] | dict[Period, Phrase]) -> list[Option]:
+    return [Option(label.said(), value) for value, label in labels.items()]
 
 
-def _empty(board: Board) -> str:
-    needed = f"{GAMES_FOR_A_RATE} games" if board is Board.RATE else "a game"
-    return f"Nobody is here yet. `/challenge` a friend and finish {needed} to get on this board."
+def _empty(board: Board, season: int | None) -> str:
+    if season:
+        return say("Nobody is on this board for season {season}.", season=season)
+    return say_count(
+        "Nobody is here yet. `/challenge` a friend and finish a game to get on this board.",
+        "Nobody is here yet. `/challenge` a friend and finish {count} games to get on this board.",
+        GAMES_FOR_A_RATE if board is Board.RATE else 1,
+    )
 
 
 def _line(row: Entry, board: Board, names: dict[int, str], *, own: bool = False) -> str:
@@ -109,11 +126,19 @@ def _line(row: Entry, board: Board, names: dict[int, str], *, own: bool = False)
 
 
 def _score(row: Entry, board: Board) -> str:
-    if board is Board.RATE:
-        return f"{row.wins / row.games:.0%} ({row.wins:,} of {row.games:,})"
-    if board is Board.STREAK:
-        return f"{counted(int(row.score), 'win')} in a row"
-    return counted(int(row.score), {Board.WINS: "win", Board.WARS: "war", Board.POT: "card"}[board])
+    score = int(row.score)
+    match board:
+        case Board.RATE:
+            rate = percentage(row.wins / row.games)
+            return say("{rate} ({wins} of {games})", rate=rate, wins=row.wins, games=row.games)
+        case Board.STREAK:
+            return say_count("{count} win in a row", "{count} wins in a row", score)
+        case Board.WINS:
+            return say_count("{count} win", "{count} wins", score)
+        case Board.WARS:
+            return say_count("{count} war", "{count} wars", score)
+        case Board.POT:
+            return say_count("{count} card", "{count} cards", score)
 
 
 def _title_holders(
@@ -122,5 +147,6 @@ def _title_holders(
     if not best:
         return None
     named, others = [names[row.member] for row in best[:_NAMED]], len(best[_NAMED:]) + unlisted
-    holders = listed([*named, counted(others, "other")] if others else named)
-    return f"**{BOARDS[board]}:** {holders} · {_score(best[0], board)}"
+    rest = [say_count("{count} other", "{count} others", others)] if others else []
+    holders = say("**{board}:** {names}", board=BOARDS[board].said(), names=listed(named + rest))
+    return dotted(holders, _score(best[0], board))

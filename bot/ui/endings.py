@@ -12,26 +12,40 @@ from bot.play.results import RANKED_A_DAY
 from bot.play.view import TableView
 from bot.ui.pictures.scene import SEAT_MARKS
 from bot.ui.text import dotted, lines, listed
-from bot.ui.wording import percent, say, say_count, sentences
+from bot.ui.wording import (
+    grouped,
+    later,
+    later_count,
+    percent,
+    say,
+    say_count,
+    sentences,
+)
 
 UNRANKED = {
-    Unranked.BOT: "Unranked: games with the bot never count.",
-    Unranked.NEVER_PRESSED: "Unranked: a player never pressed a button.",
-    Unranked.DAILY_LIMIT: f"Unranked: two players already share {RANKED_A_DAY} ranked games today.",
+    Unranked.BOT: later("Unranked: games with the bot never count."),
+    Unranked.NEVER_PRESSED: later("Unranked: a player never pressed a button."),
+    Unranked.DAILY_LIMIT: later_count(
+        "Unranked: two players already share {count} ranked game today.",
+        "Unranked: two players already share {count} ranked games today.",
+        RANKED_A_DAY,
+    ),
 }
 _CLOSINGS = {
-    Closing.UNPLAYED: "Closed with no result: a player surrendered before any card was shown.",
-    Closing.RESTED: "Closed with no result: nobody played for a day.",
-    Closing.MODERATOR: "Closed with no result: a moderator ended the game.",
-    Closing.LEFT: "Closed with no result: its player left.",
-    Closing.CHANNEL_GONE: "Closed with no result: its channel was deleted.",
+    Closing.UNPLAYED: later(
+        "Closed with no result: a player surrendered before any card was shown."
+    ),
+    Closing.RESTED: later("Closed with no result: nobody played for a day."),
+    Closing.MODERATOR: later("Closed with no result: a moderator ended the game."),
+    Closing.LEFT: later("Closed with no result: its player left."),
+    Closing.CHANNEL_GONE: later("Closed with no result: its channel was deleted."),
 }
 _WORTH_TELLING = 0.35  # a winner with four aces is not unlikely for having few cards
 
 
 def headline(table: TableView, names: Sequence[str]) -> str | None:
     if table.closing:
-        return sentences(say(_CLOSINGS[table.closing]), say("`/challenge` starts another."))
+        return sentences(_CLOSINGS[table.closing].said(), say("`/challenge` starts another."))
     return table.game.outcome and verdict(table.game, table.game.outcome, names)
 
 
@@ -50,7 +64,7 @@ def cause(game: GameView, outcome: Outcome, names: Sequence[str]) -> str:
     exits = {s: h.exit for s, h in enumerate(game.hands) if h.exit}
     exits = {seat: left for seat, left in exits.items() if left.surrendered == surrendered}
     last = [names[seat] for seat, left in exits.items() if left == max(exits.values())]
-    who, many = listed(last or [say("The others")]), len(last)
+    who, many = listed(last or [say("The others")]), len(last) or 2
     match outcome.ending:
         case Ending.LAST_CARD:
             return say_count(
@@ -66,15 +80,21 @@ def cause(game: GameView, outcome: Outcome, names: Sequence[str]) -> str:
         case Ending.SURRENDER:
             return say_count("{who} surrendered.", "{who} all surrendered.", many, who=who)
         case Ending.BATTLE_LIMIT:
-            return say(
-                "The {battles} battles are over, so the most cards win.", battles=QUICK_BATTLES
+            return say_count(
+                "The {count} battle is over, so the most cards win.",
+                "The {count} battles are over, so the most cards win.",
+                QUICK_BATTLES,
             )
         case Ending.TIME_LIMIT:
             return say("The time is up, so the most cards win.")
         case Ending.EXHAUSTED:
             return say("They ran out of cards together.")
         case Ending.ENDLESS:
-            return say("The game was still undecided after {battles} battles.", battles=MAX_BATTLES)
+            return say_count(
+                "The game was still undecided after {count} battle.",
+                "The game was still undecided after {count} battles.",
+                MAX_BATTLES,
+            )
 
 
 def feat_line(feat: Feat) -> str:
@@ -129,7 +149,7 @@ def score_line(score: Sequence[int], names: Sequence[str]) -> str | None:
             losses=score[1],
             other=names[1],
         )
-    wins = [f"{mark} {won:,}" for mark, won in zip(SEAT_MARKS, score, strict=False)]
+    wins = [f"{mark} {grouped(won)}" for mark, won in zip(SEAT_MARKS, score, strict=False)]
     return say("Score: {wins}", wins=dotted(*wins)) if wins else None
 
 
@@ -152,7 +172,7 @@ def summary(table: TableView, names: Sequence[str]) -> str | None:
 
 def board_news(result: Result, winner: str) -> str:
     if result.unranked:
-        return UNRANKED[result.unranked]
+        return UNRANKED[result.unranked].said()
     if result.climb is None:
         return say("A draw counts as a game, but not as a win.")
     before, after, _ = result.climb

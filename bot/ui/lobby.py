@@ -11,22 +11,40 @@ from bot.play.lobby_view import LobbyView
 from bot.ui.controls import GOOD, MENU_SIZE, PRIMARY, Action, Option, Row, button, menu
 from bot.ui.endings import UNRANKED
 from bot.ui.names import names_of
-from bot.ui.options import LENGTHS, LOOP_WARNING, OUTDATED, gist, in_brief
+from bot.ui.options import LENGTHS, LOOP_WARNING, OUTDATED, gist, in_brief, title_of
 from bot.ui.page import GREY, Page, panel
 from bot.ui.text import bold, lines, listed, mention, paragraphs, plain, quoted, when
+from bot.ui.wording import (
+    later,
+    say,
+    say_count,
+    sentences,
+)
 
 _SECONDS_A_BATTLE = 4  # by hand: every player's press, and a look at the cards
 _CLOSED = {
-    Stage.STARTED: ("Challenge started", "{players} sat down to play."),
-    Stage.CANCELLED: ("Challenge cancelled", "{host} cancelled this challenge."),
-    Stage.DECLINED: ("Challenge declined", "{left} declined this challenge from {host}."),
-    Stage.DESERTED: ("Challenge deserted", "{left} left, so this challenge is closed."),
-    Stage.EXPIRED: ("Challenge expired", "This challenge from {host} has expired."),
-    Stage.REPLACED: ("Challenge replaced", "{host} made a newer challenge in place of this one."),
-    Stage.CLOSED: ("Challenge closed", "A moderator closed this challenge from {host}."),
+    Stage.STARTED: (later("Challenge started"), later("{players} sat down to play.")),
+    Stage.CANCELLED: (later("Challenge cancelled"), later("{host} cancelled this challenge.")),
+    Stage.DECLINED: (
+        later("Challenge declined"),
+        later("{left} declined this challenge from {host}."),
+    ),
+    Stage.DESERTED: (
+        later("Challenge deserted"),
+        later("{left} left, so this challenge is closed."),
+    ),
+    Stage.EXPIRED: (later("Challenge expired"), later("This challenge from {host} has expired.")),
+    Stage.REPLACED: (
+        later("Challenge replaced"),
+        later("{host} made a newer challenge in place of this one."),
+    ),
+    Stage.CLOSED: (
+        later("Challenge closed"),
+        later("A moderator closed this challenge from {host}."),
+    ),
 }
-JOINED = Page("You are in. The game starts when the others are ready.")
-CLOSED = Page("That challenge is closed.")
+JOINED = Page(later("You are in. The game starts when the others are ready."))
+CLOSED = Page(later("That challenge is closed."))
 
 
 def lobby_page(view: LobbyView, pings: Sequence[Member] = ()) -> Page:
@@ -36,31 +54,34 @@ def lobby_page(view: LobbyView, pings: Sequence[Member] = ()) -> Page:
     text = paragraphs(
         quoted(_roll(lobby)),
         lines(
-            f"{bold(lobby.variant.title)}. {in_brief(lobby.variant)}",
-            OUTDATED if view.outdated else None,
-            LOOP_WARNING if lobby.variant.duel.can_loop else None,
-            f"**{LENGTHS[lobby.length]}**. {_estimate(lobby.length, view.typical_battles)}.",
+            f"{bold(title_of(lobby.variant))}. {in_brief(lobby.variant)}",
+            OUTDATED.said() if view.outdated else None,
+            LOOP_WARNING.said() if lobby.variant.duel.can_loop else None,
+            f"**{LENGTHS[lobby.length].said()}**. {_estimate(lobby.length, view.typical_battles)}.",
         ),
         lines(
-            UNRANKED[view.unranked] if view.unranked else None,
-            f"{_next_step(lobby)} Expires {when(lobby.expires_at)}.",
+            UNRANKED[view.unranked].said() if view.unranked else None,
+            sentences(_next_step(lobby), say("Expires {when}.", when=when(lobby.expires_at))),
         ),
     )
-    title = "Who wants to play War?" if lobby.kind is Kind.OPEN else "A challenge to War"
-    embed = panel(title, text, footer="The host can change the rules and length below.")
+    title = say("Who wants to play War?") if lobby.kind is Kind.OPEN else say("A challenge to War")
+    embed = panel(title, text, footer=say("The host can change the rules and length below."))
     rows = [*_buttons(lobby), *_rules_menus(view), _length_menu(view)]
     return Page(_invitation(lobby), [embed], rows, pings=[member.user for member in pings])
 
 
 def asked_again(lobby: Lobby, members: Sequence[Member]) -> Page:
     users = [member.user for member in members]
-    host = _names(lobby)[lobby.host.id]
-    answer = "Join" if lobby.kind is Kind.OPEN else "Accept"
-    return Page(
-        f"{' '.join(map(mention, users))} {host} changed the rules or length."
-        f" Press **{answer}** again if you are still in.",
-        pings=users,
+    call = say(
+        "{host} changed the rules or length. Press **{button}** again if you are still in.",
+        host=_names(lobby)[lobby.host.id],
+        button=_yes(lobby),
     )
+    return Page(sentences(*map(mention, users), call), pings=users)
+
+
+def _yes(lobby: Lobby) -> str:
+    return say("Join") if lobby.kind is Kind.OPEN else say("Accept")
 
 
 def _names(lobby: Lobby) -> dict[int, str]:
@@ -70,78 +91,88 @@ def _names(lobby: Lobby) -> dict[int, str]:
 
 def _closed(lobby: Lobby) -> Page:
     (title, wording), names = _CLOSED[lobby.stage], _names(lobby)
-    text = wording.format(
+    text = wording.said(
         players=listed(names[player.id] for player in lobby.players),
         host=names[lobby.host.id],
         left=lobby.left and names[lobby.left.id],
     )
-    again = (
-        "" if lobby.stage in (Stage.STARTED, Stage.REPLACED) else " `/challenge` starts another."
-    )
-    return Page(embeds=[panel(title, text + again, GREY)])
+    goes_on = lobby.stage in (Stage.STARTED, Stage.REPLACED)
+    again = None if goes_on else say("`/challenge` starts another.")
+    return Page(embeds=[panel(title.said(), sentences(text, again), GREY)])
 
 
 def _invitation(lobby: Lobby) -> str | None:
     invited = [mention(guest.member.user) for guest in lobby.guests if not guest.accepted]
     if lobby.kind is Kind.OPEN or not invited:
         return None
-    what = "a rematch" if lobby.rematch_of else "War"
-    return f"{_names(lobby)[lobby.host.id]} challenges {listed(invited)} to {what}!"
+    who = {"host": _names(lobby)[lobby.host.id], "guests": listed(invited)}
+    if lobby.rematch_of:
+        return say("{host} challenges {guests} to a rematch!", **who)
+    return say("{host} challenges {guests} to War!", **who)
 
 
 def _roll(lobby: Lobby) -> list[str]:
     names = _names(lobby)
-    rows = [(guest.member, _guest_line(lobby, guest)) for guest in lobby.guests]
-    rows += [(member, "❌ {name} · declined, but can still accept") for member in lobby.declined]
-    return [line.format(name=names[member.id]) for member, line in rows]
+    declined = (
+        say("❌ {name} · declined, but can still accept", name=names[member.id])
+        for member in lobby.declined
+    )
+    return [*(_guest_line(lobby, each, names[each.member.id]) for each in lobby.guests), *declined]
 
 
-def _guest_line(lobby: Lobby, guest: Guest) -> str:
+def _guest_line(lobby: Lobby, guest: Guest, name: str) -> str:
     if guest is lobby.guests[0]:
-        return "👑 {name} · host"
+        return say("👑 {name} · host", name=name)
     if guest.accepted:
-        return "✅ {name} · in"
+        return say("✅ {name} · in", name=name)
     if guest.spared:
-        return "🔕 {name} · invited, but not pinged again so soon"
-    return "⏳ {name} · asked again" if lobby.kind is Kind.OPEN else "⏳ {name} · invited"
+        return say("🔕 {name} · invited, but not pinged again so soon", name=name)
+    if lobby.kind is Kind.OPEN:
+        return say("⏳ {name} · asked again", name=name)
+    return say("⏳ {name} · invited", name=name)
 
 
 def _next_step(lobby: Lobby) -> str:
     if is_ready(lobby):
-        return "Everyone is in: the host can press **Start**."
+        return say("Everyone is in: the host can press **Start**.")
     if lobby.kind is Kind.OPEN:
-        return f"Press **Join**. It starts with {MAX_SEATS}, or when the host presses **Start**."
+        return say(
+            "Press **Join**. It starts with {seats}, or when the host presses **Start**.",
+            seats=MAX_SEATS,
+        )
     if lobby.kind is Kind.PARTY:
-        return "It starts when all have answered, or when the host presses **Start**."
-    return "Press **Accept** to start."
+        return say("It starts when all have answered, or when the host presses **Start**.")
+    return say("Press **Accept** to start.")
 
 
 def _buttons(lobby: Lobby) -> list[Row]:
     extras = [
-        button("Rules", Action.LOBBY_RULES, lobby.id),
-        button("Cancel", Action.CANCEL, lobby.id),
+        button(say("Rules"), Action.LOBBY_RULES, lobby.id),
+        button(say("Cancel"), Action.CANCEL, lobby.id),
     ]
-    yes, no = ("Join", "Leave") if lobby.kind is Kind.OPEN else ("Accept", "Decline")
+    no = say("Leave") if lobby.kind is Kind.OPEN else say("Decline")
     answers = [
-        button(yes, Action.ACCEPT, lobby.id, lobby.terms, style=GOOD),
+        button(_yes(lobby), Action.ACCEPT, lobby.id, lobby.terms, style=GOOD),
         button(no, Action.LEAVE, lobby.id),
     ]
-    start = button("Start", Action.START, lobby.id, style=PRIMARY, enabled=len(lobby.players) > 1)
+    start = button(
+        say("Start"), Action.START, lobby.id, style=PRIMARY, enabled=len(lobby.players) > 1
+    )
     if lobby.kind is Kind.DUEL:
         return [[start, *extras] if is_ready(lobby) else answers + extras]
     if lobby.kind is Kind.OPEN:
         room = len(lobby.guests) < MAX_SEATS and not any(p.is_bot for p in lobby.players)
-        answers.append(button("Add bot", Action.ADD_BOT, lobby.id, enabled=room))
+        answers.append(button(say("Add bot"), Action.ADD_BOT, lobby.id, enabled=room))
     return [answers, [start, *extras]]
 
 
 def _rules_menus(view: LobbyView) -> list[Row]:
     """The presets and 25 house rules overflow one menu."""
     lobby = view.lobby
-    options = [Option(plain(each.title), each.name, gist(each)) for each in view.choices]
+    options = [Option(plain(title_of(each)), each.name, gist(each)) for each in view.choices]
     return [
         menu(
-            "More rules" if start else "Rules",
+            say("More rules") if start else say("Rules"),
             options[start : start + MENU_SIZE],
             Action.SET_RULES,
             lobby.id,
@@ -154,20 +185,30 @@ def _rules_menus(view: LobbyView) -> list[Row]:
 
 def _length_menu(view: LobbyView) -> Row:
     options = [
-        Option(label, length, _estimate(length, view.typical_battles))
+        Option(label.said(), length, _estimate(length, view.typical_battles))
         for length, label in LENGTHS.items()
     ]
-    return menu("Length", options, Action.SET_LENGTH, view.lobby.id, chosen=view.lobby.length)
+    return menu(say("Length"), options, Action.SET_LENGTH, view.lobby.id, chosen=view.lobby.length)
 
 
 def _estimate(length: Length, typical: int | None) -> str:
     limits = {Length.QUICK: QUICK_BATTLES, Length.TIMED: TIMED_MINUTES * 60 // _SECONDS_A_BATTLE}
+    if typical is None and length in limits:
+        return say_count(
+            "Up to about {count} battle by hand; under a minute with all on Auto",
+            "Up to about {count} battles by hand; under a minute with all on Auto",
+            limits[length],
+        )
     if typical is None:
-        most = f"Up to about {limits[length]} battles" if length in limits else "Often long"
-        return f"{most} by hand; under a minute with all on Auto"
+        return say("Often long by hand; under a minute with all on Auto")
     battles = min(typical, limits.get(length, typical))
     if battles >= LONGEST:
-        return "Thousands of battles: hours by hand, under a minute with all on Auto"
+        return say("Thousands of battles: hours by hand, under a minute with all on Auto")
     rounded = round(battles, -1) if battles > QUICK_BATTLES else battles
     minutes = max(1, round(battles * _SECONDS_A_BATTLE / 60))
-    return f"About {rounded:,} battles: {minutes} min by hand, under a minute with all on Auto"
+    return say_count(
+        "About {count} battle: {minutes} min by hand, under a minute with all on Auto",
+        "About {count} battles: {minutes} min by hand, under a minute with all on Auto",
+        rounded,
+        minutes=minutes,
+    )

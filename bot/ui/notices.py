@@ -14,8 +14,6 @@ from bot.ui.replay import shared_page
 from bot.ui.table import names_at
 from bot.ui.wording import say
 
-_OUT_OF_DATE = Page("This call is out of date.")
-
 
 def notice_page(view: NoticeView) -> Page:
     notice = view.notice
@@ -29,14 +27,14 @@ def notice_page(view: NoticeView) -> Page:
         case TableView() as table:
             return calling(notice.members, _about_table(notice, table), table)
         case _:
-            return _OUT_OF_DATE
+            return Page(say("This call is out of date."))
 
 
 def _about_table(notice: Notice, table: TableView) -> str:
     if notice.topic is Topic.NUDGE:
         return nudge_line(notice.until)
     if notice.topic is Topic.YOUR_TURN:
-        return "Auto now plays the seat that you were waiting for, so it is your turn."
+        return say("Auto now plays the seat that you were waiting for, so it is your turn.")
     if ending := endings.headline(table, names_at(table)):
         return ending
     seats = [seat.member for seat in table.seats]

@@ -7,9 +7,14 @@ import discord
 
 from bot.ui.controls import Row
 from bot.ui.text import paragraphs
+from bot.ui.wording import (
+    Phrase,
+    later,
+    say,
+)
 
 GREEN, RED, GOLD, GREY = 0x2E9E6B, 0xD62B3B, 0xF5B82E, 0x80848E
-NO_EMBEDS = "Only buttons, or nothing below? Turn on **Show embeds** in Settings → Chat."
+NO_EMBEDS = later("Only buttons, or nothing below? Turn on **Show embeds** in Settings → Chat.")
 """For `content`, which is all that a member with link previews off can read."""
 
 
@@ -33,10 +38,17 @@ class Page(NamedTuple):
     pings: Sequence[int] = ()
     """The users whom a mention in `content` may notify."""
 
+    def said(self) -> "Page":
+        """For a constant, whose `content` is a phrase."""
+        assert isinstance(self.content, Phrase)
+        return self._replace(content=self.content.said())
+
     def without_uploads(self) -> "Page":
         """The text tells all that a picture does. Any other file is missed, so say so."""
         missed = not all(upload.is_picture for upload in self.uploads)
-        note = "Discord would not take the file here. Try again in another server with this bot."
+        note = say(
+            "Discord would not take the file here. Try again in another server with this bot."
+        )
         embeds = [embed.copy().set_image(url=None) for embed in self.embeds]
         content = paragraphs(self.content, note if missed else None) or None
         return self._replace(content=content, embeds=embeds, uploads=())

@@ -1,6 +1,7 @@
 """A member's stats and history."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from bot.engine.choices import left_before_a_card
 from bot.engine.variants import PRESETS
@@ -9,32 +10,45 @@ from bot.model.records import HeadToHead, PastGame, Tally
 from bot.play.records import History, Stats
 from bot.ui.controls import Action, Option, button, menu
 from bot.ui.names import names_by_id
+from bot.ui.options import title_of
 from bot.ui.page import Page, panel
-from bot.ui.text import bold, counted, dotted, escaped, lines, listed, ordinal, plain, when
+from bot.ui.text import bold, dotted, escaped, lines, listed, ordinal, plain, when
+from bot.ui.wording import (
+    later,
+    percentage,
+    say,
+    say_count,
+)
 
 _RULES_LISTED = 8
-_NO_GAMES = "{} has not finished a game here yet. `/challenge` starts one."
+_NO_GAMES = later("{name} has not finished a game here yet. `/challenge` starts one.")
 
 
 def stats_page(stats: Stats, caller: Person) -> Page:
     (own, theirs), tallies = _both_names(stats, caller), stats.among_people
     name = f"**{own}**"
     if not (tallies or stats.with_bot):
-        return Page(embeds=[panel("Stats", _NO_GAMES.format(name))])
-    embed = panel("Stats", lines(name, *_overview(stats)))
-    by_rules = sorted(tallies, key=lambda tally: tally.variant not in PRESETS)
+        return Page(embeds=[panel(say("Stats"), _NO_GAMES.said(name=name))])
+    embed = panel(say("Stats"), lines(name, *_overview(stats)))
     sections = {
-        "By rules": lines(
-            *(f"{_title(each.variant)}: {_record([each])}" for each in by_rules[:_RULES_LISTED]),
-            f"Others: {_record(by_rules[_RULES_LISTED:])}" if by_rules[_RULES_LISTED:] else None,
-        ),
-        "Head to head": _head_to_head(stats.against_caller, own, theirs),
-        "Against the bot": _record(stats.with_bot) if stats.with_bot else None,
+        say("By rules"): _by_rules(tallies),
+        say("Head to head"): _head_to_head(stats.against_caller, own, theirs),
+        say("Against the bot"): _record(stats.with_bot) if stats.with_bot else None,
     }
     for heading, text in sections.items():
         if text:
             embed.add_field(name=heading, value=text, inline=False)
     return Page(embeds=[embed])
+
+
+def _by_rules(tallies: Sequence[Tally]) -> str:
+    tallies = sorted(tallies, key=lambda tally: tally.variant not in PRESETS)
+    groups = [(_title(each.variant), [each]) for each in tallies[:_RULES_LISTED]]
+    if rest := tallies[_RULES_LISTED:]:
+        groups.append((say("Others"), rest))
+    return lines(
+        *(say("{rules}: {record}", rules=title, record=_record(group)) for title, group in groups)
+    )
 
 
 def _both_names(stats: Stats, caller: Person) -> tuple[str, str]:
@@ -48,77 +62,106 @@ def _both_names(stats: Stats, caller: Person) -> tuple[str, str]:
 def _overview(stats: Stats) -> list[str]:
     tallies = stats.among_people
     if not tallies:
-        return ["No games against people yet."]
+        return [say("No games against people yet.")]
     games, wins = sum(t.games for t in tallies), sum(t.wins for t in tallies)
+    pot, longest = max(t.biggest_pot for t in tallies), max(t.longest for t in tallies)
     return [
-        f"Games: {games:,} ({sum(t.ranked for t in tallies):,} ranked)",
-        f"Wins: {wins:,} ({wins / games:.0%})",
-        f"Streak: {stats.streak} now, {stats.best_streak} at best",
-        f"Wars won: {sum(t.wars_won for t in tallies):,}",
-        f"Biggest pot: {counted(max(t.biggest_pot for t in tallies), 'card')}",
-        f"Longest game: {counted(max(t.longest for t in tallies), 'battle')}",
+        say("Games: {games} ({ranked} ranked)", games=games, ranked=sum(t.ranked for t in tallies)),
+        say("Wins: {wins} ({rate})", wins=wins, rate=percentage(wins / games)),
+        say("Streak: {now} now, {best} at best", now=stats.streak, best=stats.best_streak),
+        say("Wars won: {wars}", wars=sum(t.wars_won for t in tallies)),
+        say_count("Biggest pot: {count} card", "Biggest pot: {count} cards", pot),
+        say_count("Longest game: {count} battle", "Longest game: {count} battles", longest),
     ]
 
 
 def _record(tallies: Sequence[Tally]) -> str:
     games, wins = sum(t.games for t in tallies), sum(t.wins for t in tallies)
     draws = sum(t.draws for t in tallies)
-    return f"{wins:,} won, {games - wins - draws:,} lost" + (f", {draws:,} drawn" if draws else "")
+    counts = [
+        say_count("{count} won", "{count} won", wins),
+        say_count("{count} lost", "{count} lost", games - wins - draws),
+        say_count("{count} drawn", "{count} drawn", draws) if draws else None,
+    ]
+    return ", ".join(filter(None, counts))
 
 
 def _head_to_head(met: HeadToHead | None, own: str, theirs: str) -> str | None:
     if met is None or not met.games:
         return None
-    score = f"{own} {met.ahead:,} – {met.behind:,} {theirs}"
-    return f"{score}, in {counted(met.games, 'game')}"
+    return say_count(
+        "{one} {wins} – {losses} {other}, in {count} game",
+        "{one} {wins} – {losses} {other}, in {count} games",
+        met.games,
+        one=own,
+        wins=met.ahead,
+        losses=met.behind,
+        other=theirs,
+    )
 
 
 def _title(variant: str) -> str:
-    return PRESETS[variant].title if variant in PRESETS else escaped(variant)
+    return title_of(PRESETS[variant]) if variant in PRESETS else escaped(variant)
 
 
 def history_page(history: History | None, name: str) -> Page:
     if history is None:
-        return Page(embeds=[panel("History", _NO_GAMES.format(bold(name)))])
+        return Page(embeds=[panel(say("History"), _NO_GAMES.said(name=bold(name)))])
     member, games, page, pages = history
     everyone = [member, *(player for game in games for player in game.players)]
     names = names_by_id(everyone)
     text = lines(f"**{names[member.id]}**", *(_history_line(member, game, names) for game in games))
-    embed = panel("History", text, footer=f"Page {page + 1} of {pages}")
+    embed = panel(
+        say("History"), text, footer=say("Page {page} of {pages}", page=page + 1, pages=pages)
+    )
     turn = Action.HISTORY, member.user
     rows = [
         [
-            button("Previous", *turn, max(page - 1, 0), enabled=page > 0),
-            button("Next", *turn, page + 1, enabled=page + 1 < pages),
+            button(say("Previous"), *turn, max(page - 1, 0), enabled=page > 0),
+            button(say("Next"), *turn, page + 1, enabled=page + 1 < pages),
         ],
     ]
     if options := [Option(game_label(game, everyone), str(game.id)) for game in games]:
-        rows.append(menu("Replay a game", options, Action.REPLAY))
+        rows.append(menu(say("Replay a game"), options, Action.REPLAY))
     return Page(embeds=[embed], rows=rows)
 
 
 def game_label(game: PastGame, among: Sequence[Member] = ()) -> str:
     """For a menu, which takes 100 characters."""
     names = names_by_id([*game.players, *among], plain)
-    players = " v ".join(names[player.id] for player in game.players)
-    label = dotted(f"Game {game.id}", players, plain(game.variant.title))
+    players = reduce(_versus, (names[player.id] for player in game.players))
+    label = dotted(game_title(game.id), players, plain(title_of(game.variant)))
     return label if len(label) <= 100 else f"{label[:99]}…"
+
+
+def game_title(number: int | str) -> str:
+    """Its number is for typing, so it has no separators."""
+    return say("Game {number}", number=str(number))
+
+
+def _versus(one: str, other: str) -> str:
+    return say("{one} v {other}", one=one, other=other)
+
+
+def _fate(place: int, places: Sequence[int], rivals: Sequence[str]) -> str:
+    if place == 1 and places.count(1) == 1:
+        return say("Won against {rivals}", rivals=listed(rivals))
+    if place == 1:
+        return say("Drew against {rivals}", rivals=listed(rivals))
+    if len(rivals) == 1:
+        return say("Lost against {rivals}", rivals=listed(rivals))
+    return say("Came {place} against {rivals}", place=ordinal(place), rivals=listed(rivals))
 
 
 def _history_line(member: Member, game: PastGame, names: dict[int, str]) -> str:
     place = game.places[[player.id for player in game.players].index(member.id)]
     early = left_before_a_card(game.log)
     rivals = [p for seat, p in enumerate(game.players) if p.id != member.id and seat not in early]
-    if place == 1:
-        fate = "Won" if game.places.count(1) == 1 else "Drew"
-    else:
-        fate = "Lost" if len(rivals) == 1 else f"Came {ordinal(place)}"
-    others = listed(names[rival.id] for rival in rivals)
     return dotted(
-        f"**Game {game.id}**",
-        f"{fate} against {others}",
-        escaped(game.variant.title),
-        counted(game.battles, "battle"),
-        "unranked" if game.unranked else None,
+        f"**{game_title(game.id)}**",
+        _fate(place, game.places, [names[rival.id] for rival in rivals]),
+        escaped(title_of(game.variant)),
+        say_count("{count} battle", "{count} battles", game.battles),
+        say("unranked") if game.unranked else None,
         when(game.ended_at),
     )

@@ -6,97 +6,144 @@ from bot.play.limits import CHALLENGES_A_MINUTE, OPEN_LOBBIES, STILL_REQUESTS, S
 from bot.play.refusals import Refusal, Why
 from bot.ui.page import Page
 from bot.ui.text import bold
+from bot.ui.wording import (
+    Phrase,
+    later,
+)
 
 _QUOTED = 100  # characters: an option can hold far more than a message can
-_OWN_GAME = "`/challenge` starts a game of your own."
 
 WORDING = {
-    Why.NOT_IN_SERVER: "That is only for servers that have added me. Ask an admin to add me to one.",
-    Why.UNSEEN: (
+    Why.NOT_IN_SERVER: later(
+        "That is only for servers that have added me. Ask an admin to add me to one."
+    ),
+    Why.UNSEEN: later(
         "Discord shows my replies here to you alone, so friends cannot see that lobby. Ask a"
         " moderator for the Use External Apps permission, or play in a group DM."
     ),
-    Why.NOT_A_MEMBER: "{name} is not a member of this server. Pick someone from the list.",
-    Why.UNKNOWN_CONTROL: "I do not know that button or option. `/help` lists what I can do.",
-    Why.NEEDS_PERMISSION: "You need the {name} permission for that. Ask someone who has it.",
-    Why.TOO_FAST: (
-        f"That is over {STILL_REQUESTS} presses in {STILL_SECONDS} seconds that moved no game."
-        " Wait a few seconds, then try again."
+    Why.NOT_A_MEMBER: later("{name} is not a member here. Pick someone from the list."),
+    Why.UNKNOWN_CONTROL: later("I do not know that button or option. `/help` lists what I can do."),
+    Why.NEEDS_PERMISSION: later("You need the {name} permission for that. Ask someone who has it."),
+    Why.TOO_FAST: later(
+        "That is over {presses} presses in {seconds} seconds that moved no game."
+        " Wait a few seconds, then try again.",
+        presses=STILL_REQUESTS,
+        seconds=STILL_SECONDS,
     ),
-    Why.STOPPING: "The bot is shutting down. Your games are saved: try again when it is back.",
-    Why.NOT_SAVED: (
+    Why.STOPPING: later(
+        "The bot is shutting down. Your games are saved: try again when it is back."
+    ),
+    Why.NOT_SAVED: later(
         "That was not saved, try again in a moment. The bot's database is busy or its disk is"
         " full; if it goes on, tell whoever hosts the bot."
     ),
-    Why.UNEXPECTED: (
+    Why.UNEXPECTED: later(
         "Something went wrong on my side, and it has been logged. Try again; `/table` shows"
         " where your game stands."
     ),
-    Why.SELF_CHALLENGE: (
+    Why.SELF_CHALLENGE: later(
         "You cannot challenge yourself. Pick a friend, pick me, or name nobody for an open lobby."
     ),
-    Why.OTHER_BOT: "{name} is a bot and cannot play. Challenge a person, or me.",
-    Why.NAMED_TWICE: "You named {name} twice. Name each opponent once.",
-    Why.CROSSED: (
+    Why.OTHER_BOT: later("{name} is a bot and cannot play. Challenge a person, or me."),
+    Why.NAMED_TWICE: later("You named {name} twice. Name each opponent once."),
+    Why.CROSSED: later(
         "{name} has already challenged you here, with other rules or length. Accept or decline"
         " that challenge first."
     ),
-    Why.TOO_MANY_LOBBIES: (
-        f"You have {OPEN_LOBBIES} challenges open in this server, which is the limit. Cancel one,"
-        " or wait for one to expire."
+    Why.TOO_MANY_LOBBIES: later(
+        "You have {limit} challenges open here, which is the limit. Cancel one,"
+        " or wait for one to expire.",
+        limit=OPEN_LOBBIES,
     ),
-    Why.TOO_MANY_CHALLENGES: (
-        f"You have reached the limit of {CHALLENGES_A_MINUTE} challenges a minute. Wait a minute."
+    Why.TOO_MANY_CHALLENGES: later(
+        "You have reached the limit of {limit} challenges a minute. Wait a minute.",
+        limit=CHALLENGES_A_MINUTE,
     ),
-    Why.LOBBY_OVER: (
+    Why.LOBBY_OVER: later(
         "That challenge has already started, closed or expired. `/table` shows your game if you"
         " have one, and `/challenge` starts another."
     ),
-    Why.LOBBY_FULL: f"That lobby's {MAX_SEATS} seats are taken. {_OWN_GAME}",
-    Why.NOT_INVITED: f"That challenge is for someone else. {_OWN_GAME}",
-    Why.NOT_IN_LOBBY: "You are not in that lobby. Press **Join** to take a seat.",
-    Why.OWN_LOBBY: "You are the host, so you are already in. Wait for the others, or **Cancel**.",
-    Why.NOT_HOST: f"Only the host, {{name}}, can do that. {_OWN_GAME}",
-    Why.TERMS_CHANGED: "The host changed the rules or length. Read the lobby, and answer there.",
-    Why.TOO_FEW: "A game needs at least two players. Wait for someone to accept or join.",
-    Why.BOT_SEATED: "I already have a seat. Press **Start** when you are ready.",
-    Why.NOT_YOUR_REMATCH: f"Only that game's players can ask for a rematch. {_OWN_GAME}",
-    Why.NOBODY_TO_REMATCH: f"The other players have deleted their data. {_OWN_GAME}",
-    Why.NO_GAME: "You have no game in this channel. `/challenge` someone, or me, to start one.",
-    Why.THEY_HAVE_NO_GAME: "{name} has no game in this channel. Use this where they are playing.",
-    Why.GAME_OVER: "That game is over. `/history` lists results, and `/challenge` starts another.",
-    Why.BYSTANDER: f"That is someone else's table, so you can only watch. {_OWN_GAME}",
-    Why.OUT: "You are out of that game. `/challenge` starts another.",
-    Why.NOT_YOUR_CHOICE: "That choice is for {name} to make. Wait for your turn.",
-    Why.UNREADABLE: (
+    Why.LOBBY_FULL: later(
+        "That lobby's {limit} seats are taken. `/challenge` starts a game of your own.",
+        limit=MAX_SEATS,
+    ),
+    Why.NOT_INVITED: later(
+        "That challenge is for someone else. `/challenge` starts a game of your own."
+    ),
+    Why.NOT_IN_LOBBY: later("You are not in that lobby. Press **Join** to take a seat."),
+    Why.OWN_LOBBY: later(
+        "You are the host, so you are already in. Wait for the others, or **Cancel**."
+    ),
+    Why.NOT_HOST: later(
+        "Only the host, {name}, can do that. `/challenge` starts a game of your own."
+    ),
+    Why.TERMS_CHANGED: later(
+        "The host changed the rules or length. Read the lobby, and answer there."
+    ),
+    Why.TOO_FEW: later("A game needs at least two players. Wait for someone to accept or join."),
+    Why.BOT_SEATED: later("I already have a seat. Press **Start** when you are ready."),
+    Why.NOT_YOUR_REMATCH: later(
+        "Only that game's players can ask for a rematch. `/challenge` starts a game of your own."
+    ),
+    Why.NOBODY_TO_REMATCH: later(
+        "The other players have deleted their data. `/challenge` starts a game of your own."
+    ),
+    Why.NO_GAME: later(
+        "You have no game in this channel. `/challenge` someone, or me, to start one."
+    ),
+    Why.THEY_HAVE_NO_GAME: later(
+        "{name} has no game in this channel. Use this where they are playing."
+    ),
+    Why.GAME_OVER: later(
+        "That game is over. `/history` lists results, and `/challenge` starts another."
+    ),
+    Why.BYSTANDER: later(
+        "That is someone else's table, so you can only watch."
+        " `/challenge` starts a game of your own."
+    ),
+    Why.OUT: later("You are out of that game. `/challenge` starts another."),
+    Why.NOT_YOUR_CHOICE: later("That choice is for {name} to make. Wait for your turn."),
+    Why.UNREADABLE: later(
         "That game's saved record is damaged, so it cannot go on. Your seat is free:"
         " `/challenge` starts another."
     ),
-    Why.UNKNOWN_RULES: (
-        "There are no rules called {name}. Pick `classic`, `battle`, `razboi`, `steal` or one of"
-        " this server's house rules from the list."
+    Why.UNKNOWN_RULES: later(
+        "There are no rules called {name}. Pick `classic`, `battle`, `razboi`, `steal` or"
+        " house rules from the list."
     ),
-    Why.UNKNOWN_HOUSE_RULES: "This server has no house rules called {name}. Pick from the list.",
-    Why.BAD_NAME: f"A name needs 1 to {MAX_NAME} visible characters. Choose another.",
-    Why.PRESET_NAME: "{name} is a preset. Choose another name for your rules.",
-    Why.TOO_MANY_HOUSE_RULES: (
-        f"This server has {MAX_HOUSE_RULES} house rules, which is the limit."
-        " `/houserules delete` makes room."
+    Why.UNKNOWN_HOUSE_RULES: later(
+        "This server has no house rules called {name}. Pick from the list."
     ),
-    Why.UNWORKABLE: (
+    Why.BAD_NAME: later(
+        "A name needs 1 to {limit} visible characters. Choose another.", limit=MAX_NAME
+    ),
+    Why.PRESET_NAME: later("{name} is a preset. Choose another name for your rules."),
+    Why.TOO_MANY_HOUSE_RULES: later(
+        "This server has {limit} house rules, which is the limit. `/houserules delete` makes room.",
+        limit=MAX_HOUSE_RULES,
+    ),
+    Why.UNWORKABLE: later(
         "Stealing needs a won pile to steal, and turns to decide in. Set `pickup` to the won pile"
         " and `turns` to in turn, or set `base` to Steal War."
     ),
-    Why.BAD_IDLE: f"`idle` takes 1 to {MAX_IDLE} minutes. Choose a number in that range.",
-    Why.SEASON_OVER: "That season has already ended. `/leaderboard` shows any season.",
-    Why.UNKNOWN_SEASON: "This server is in season {name}. Pick that one, or an earlier one.",
-    Why.UNKNOWN_GAME: "This server has no finished game {name}. `/history` lists yours.",
-    Why.NOT_YOUR_GAME: "Only that game's players can share it. `/history` lists yours.",
-    Why.SHARED_ALREADY: "That moment has been shared already. Step to another to share that.",
-    Why.NO_HISTORY: "You have not finished a game here yet. `/challenge` starts one.",
+    Why.BAD_IDLE: later(
+        "`idle` takes 1 to {limit} minutes. Choose a number in that range.", limit=MAX_IDLE
+    ),
+    Why.SEASON_OVER: later("That season has already ended. `/leaderboard` shows any season."),
+    Why.UNKNOWN_SEASON: later("It is season {name} here. Pick that one, or an earlier one."),
+    Why.UNKNOWN_GAME: later("There is no finished game {name} here. `/history` lists yours."),
+    Why.NOT_YOUR_GAME: later("Only that game's players can share it. `/history` lists yours."),
+    Why.SHARED_ALREADY: later(
+        "That moment has been shared already. Step to another to share that."
+    ),
+    Why.NO_HISTORY: later("You have not finished a game here yet. `/challenge` starts one."),
 }
 
 
 def refusal_page(refusal: Refusal) -> Page:
-    facts = {key: bold(str(value)[:_QUOTED]) for key, value in refusal.facts.items()}
-    return Page(WORDING[refusal.why].format(**facts))
+    facts = {key: _quoted(value) for key, value in refusal.facts.items()}
+    return Page(WORDING[refusal.why].said(**facts))
+
+
+def _quoted(fact: object) -> str:
+    return bold(fact.said() if isinstance(fact, Phrase) else str(fact)[:_QUOTED])

@@ -5,7 +5,7 @@ from bot.play.replays import Replay
 from bot.ui import battles, endings
 from bot.ui.controls import Action, Row, button
 from bot.ui.names import names_by_id, names_of
-from bot.ui.options import LENGTHS
+from bot.ui.options import LENGTHS, title_of
 from bot.ui.page import GOLD, GREEN, RED, Page, panel
 from bot.ui.pictures.scene import SEAT_MARKS, extremes
 from bot.ui.seats import seat_lines
@@ -32,7 +32,7 @@ def replay_page(replay: Replay, *, pictures: bool, may_share: bool = False) -> P
             when(past.ended_at),
         ),
     )
-    footer = dotted(plain(past.variant.title), LENGTHS[past.length])
+    footer = dotted(plain(title_of(past.variant)), LENGTHS[past.length].said())
     title = dotted(say("Replay"), say("Game {number}", number=str(past.id)))
     moment = moment_page(replay, pictures=pictures)
     embeds = [panel(title, overview, GOLD, footer=footer, picture=chart), *moment.embeds]
@@ -65,7 +65,9 @@ def shared_page(replay: Replay, by: Member, *, pictures: bool) -> Page:
 
 
 def _career(player: str, held: tuple[int, int], place: int) -> str:
-    cards = say("held {fewest} to {most} cards", fewest=held[0], most=held[1])
+    cards = say_count(
+        "held {fewest} to {count} card", "held {fewest} to {count} cards", held[1], fewest=held[0]
+    )
     return dotted(player, cards, "🏆" if place == 1 else None)
 
 

@@ -6,7 +6,7 @@ from bot.engine.battle import Battle
 from bot.engine.outcome import Outcome
 from bot.play.view import TableView
 from bot.ui import battles, endings
-from bot.ui.names import names_of
+from bot.ui.names import name_shown, names_of
 from bot.ui.seats import seat_lines
 from bot.ui.text import lines
 from bot.ui.wording import say, sentences
@@ -20,7 +20,8 @@ def result_text(table: TableView, outcome: Outcome, battle: Battle) -> str:
     limit = _LONGEST if table.settings.pictures and len(table.seats) == 2 else 2000
     for width in _NAME_WIDTHS:
         members = (
-            seat.member._replace(name=_clipped(seat.member.name, width)) for seat in table.seats
+            seat.member._replace(name=_clipped(name_shown(seat.member.name), width))
+            for seat in table.seats
         )
         if len(text := _told(table, outcome, battle, names_of(members))) <= limit:
             break

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.engine.battle import Theft
+from bot.engine.battle import Battle, Theft, Verdict
+from bot.engine.rules import Rules
+from bot.ui.cards import deciding_ranks
 from bot.ui.text import counted, listed
 
 
@@ -12,3 +14,11 @@ def loot(theft: Theft, names: Sequence[str]) -> str:
 
 def war_demand(cards: int) -> str:
     return f"{counted(cards - 1, 'card')} face down, then 1 face up" if cards > 1 else "1 more card"
+
+
+def reason(battle: Battle, rules: Rules) -> str:
+    if battle.verdict is Verdict.UNOPPOSED:
+        return "nobody else had the cards to go on"
+    if battle.verdict is Verdict.LAID_MOST:
+        return "nobody could finish the war, and they laid the most cards"
+    return "{best} beats {beaten}".format_map(deciding_ranks(battle, rules))

@@ -5,16 +5,22 @@ from collections.abc import Sequence
 from bot.engine.variants import Variant
 from bot.model.settings import Feed, Settings
 from bot.ui.controls import GRAVE, Action, button
-from bot.ui.options import LENGTHS
+from bot.ui.options import LENGTHS, title_of
 from bot.ui.page import Page, panel
-from bot.ui.text import counted, escaped, lines, listed, paragraphs
+from bot.ui.text import escaped, lines, listed, paragraphs
+from bot.ui.wording import (
+    grouped,
+    later,
+    say,
+    say_count,
+)
 
 FEEDS = {
-    Feed.COMPACT: "Compact: buttons edit the table in place",
-    Feed.EVERY: "Every: each battle flipped by hand is a new post",
+    Feed.COMPACT: later("Compact: buttons edit the table in place"),
+    Feed.EVERY: later("Every: each battle flipped by hand is a new post"),
 }
-SEASON_STARTED = Page("The new season has begun.")
-_NOT_A_MEMBER = (
+SEASON_STARTED = Page(later("The new season has begun."))
+_NOT_A_MEMBER = later(
     "⚠️ I am not a member of this server, so a table with no press for 15 minutes cannot update"
     " or ping. [Invite me]({link}) to mend that."
 )
@@ -24,40 +30,58 @@ def settings_page(
     settings: Settings, default: Variant, lacking: Sequence[str], *, saved: bool, invite: str = ""
 ) -> Page:
     """`invite` is for a server that has the commands, but not the bot."""
-    text = lines(
-        f"**Rules** · {escaped(default.title)}",
-        f"**Length** · {LENGTHS[settings.length]}",
-        f"**Feed** · {FEEDS[settings.feed]}",
-        f"**Pictures** · {'On' if settings.pictures else 'Off'}",
-        f"**Idle** · Auto takes an absent player's seat after {counted(settings.idle, 'minute')}",
-        f"**Season** · {settings.season}",
+    idle = say_count(
+        "Auto takes an absent player's seat after {count} minute",
+        "Auto takes an absent player's seat after {count} minutes",
+        settings.idle,
     )
-    if invite:
-        text = paragraphs(text, _NOT_A_MEMBER.format(link=invite))
-    elif lacking:
-        text += (
-            f"\n\n⚠️ In this channel I lack {listed(lacking)}. Play works, but a table that has"
-            " had no press for 15 minutes may not update or ping until the next one."
-        )
-    footer = "To change one, run /settings with that option."
-    return Page(embeds=[panel("Settings saved" if saved else "Settings", text, footer=footer)])
+    values = {
+        say("Rules"): escaped(title_of(default)),
+        say("Length"): LENGTHS[settings.length].said(),
+        say("Feed"): FEEDS[settings.feed].said(),
+        say("Pictures"): say("On") if settings.pictures else say("Off"),
+        say("Idle"): idle,
+        say("Season"): grouped(settings.season),
+    }
+    text = paragraphs(
+        lines(*(f"**{name}** · {value}" for name, value in values.items())),
+        _NOT_A_MEMBER.said(link=invite) if invite else _lack(lacking),
+    )
+    title = say("Settings saved") if saved else say("Settings")
+    footer = say("To change one, run /settings with that option.")
+    return Page(embeds=[panel(title, text, footer=footer)])
+
+
+def _lack(permissions: Sequence[str]) -> str | None:
+    if not permissions:
+        return None
+    return say(
+        "⚠️ In this channel I lack {permissions}. Play works, but a table that has"
+        " had no press for 15 minutes may not update or ping until the next one.",
+        permissions=listed(permissions),
+    )
 
 
 def season_question(season: int, granted: int | None = None) -> Page:
     """`granted` is a user whom an admin has given the command, in place of its permission."""
-    yes = button("New season", Action.ASK_NEW_SEASON, season, *filter(None, [granted]))
+    yes = button(say("New season"), Action.ASK_NEW_SEASON, season, *filter(None, [granted]))
     return Page(
-        f"End season {season}? Its winners are announced here and the season's boards start"
-        " afresh. Nothing is deleted: stats, history and the other boards stay.",
-        rows=[[yes, button("Cancel", Action.NEVER_MIND)]],
+        say(
+            "End season {season}? Its winners are announced here and the season's boards start"
+            " afresh. Nothing is deleted: stats, history and the other boards stay.",
+            season=season,
+        ),
+        rows=[[yes, button(say("Cancel"), Action.NEVER_MIND)]],
     )
 
 
 def season_confirmation(season: int, granted: int | None = None) -> Page:
     """The buttons swap places, so that a double tap cannot answer both questions."""
     arguments = season, *filter(None, [granted])
-    yes = button(f"Yes, end season {season}", Action.NEW_SEASON, *arguments, style=GRAVE)
+    yes = button(
+        say("Yes, end season {season}", season=season), Action.NEW_SEASON, *arguments, style=GRAVE
+    )
     return Page(
-        f"Are you sure? Season {season} cannot be reopened.",
-        rows=[[button("Cancel", Action.NEVER_MIND), yes]],
+        say("Are you sure? Season {season} cannot be reopened.", season=season),
+        rows=[[button(say("Cancel"), Action.NEVER_MIND), yes]],
     )

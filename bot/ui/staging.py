@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TypeVar
 
 from bot.engine.battle import Battle, Verdict
 from bot.engine.cards import HIDDEN, Card, rank_of
@@ -10,37 +11,50 @@ from bot.engine.view import GameView
 from bot.play.retellings import Story
 from bot.ui.battles import cards_of, tied_seats
 from bot.ui.cards import card_spoken, rank_word
+from bot.ui.languages import bound, spoken
 from bot.ui.page import Upload
 from bot.ui.pictures.chart import draw_chart
 from bot.ui.pictures.scene import SEAT_NAMES, Chart, Mark, Scene, Spot, extremes
 from bot.ui.pictures.table import draw_table
-from bot.ui.text import counted, listed
+from bot.ui.text import listed
+from bot.ui.wording import (
+    Phrase,
+    later,
+    say,
+    say_count,
+    sentences,
+)
+
+Shown = TypeVar("Shown", Scene, Chart)
 
 _LONGEST_ALT = 1024  # Discord's limit
-_RANGE = "{seat} held from {fewest} to {most} cards."
 # For each mark: with a face-up card, and without.
-_STANDINGS = {
-    Mark.NONE: ("{seat}: {card}.", ""),
-    Mark.WINNER: ("{seat}: {card}, takes the pot.", "{seat} takes the pot."),
-    Mark.TIED: ("{seat}: {card}, ties.", "{seat} ties."),
-    Mark.OFFER: ("{seat}: {card}, can steal.", "{seat} can steal."),
-    Mark.OUT: ("{seat}: {card}, is out.", "{seat} is out."),
-    Mark.RAN_OUT: ("{seat}: {card}, ran out of cards.", "{seat} ran out of cards."),
+_STANDINGS: dict[Mark, tuple[Phrase, Phrase | None]] = {
+    Mark.NONE: (later("{seat}: {card}."), None),
+    Mark.WINNER: (later("{seat}: {card}, takes the pot."), later("{seat} takes the pot.")),
+    Mark.TIED: (later("{seat}: {card}, ties."), later("{seat} ties.")),
+    Mark.OFFER: (later("{seat}: {card}, can steal."), later("{seat} can steal.")),
+    Mark.OUT: (later("{seat}: {card}, is out."), later("{seat} is out.")),
+    Mark.RAN_OUT: (later("{seat}: {card}, ran out of cards."), later("{seat} ran out of cards.")),
 }
 
 
 def picture(battle: Battle, game: GameView) -> Upload:
-    """Named after what it shows, so that an equal name means an equal picture."""
-    scene = stage(battle, game)
-    name = f"table-{abs(hash(scene)):x}.png"
-    return Upload(name, partial(draw_table, scene), partial(describe, scene))
+    return _upload("table", stage(battle, game), draw_table, describe)
 
 
 def chart_picture(story: Story, cursor: int | None = None) -> Upload:
     """The whole game: a result's picture, or a replay's with a cursor at the battle on show."""
     chart = Chart(story.held, story.wars, cursor, story.turning_point, story.champions)
-    name = f"chart-{abs(hash(chart)):x}.png"
-    return Upload(name, partial(draw_chart, chart), partial(describe_chart, chart))
+    return _upload("chart", chart, draw_chart, describe_chart)
+
+
+def _upload(
+    kind: str, shown: Shown, draw: Callable[[Shown], bytes], tell: Callable[[Shown], str]
+) -> Upload:
+    """Named after what it shows, so that an equal name means an equal picture."""
+    name = f"{kind}-{abs(hash((shown, spoken.get()))):x}.png"
+    return Upload(name, bound(partial(draw, shown)), bound(partial(tell, shown)))
 
 
 def stage(battle: Battle, game: GameView) -> Scene:
@@ -96,60 +110,76 @@ def describe(scene: Scene) -> str:
     return text[:_LONGEST_ALT]
 
 
-def _scene_told(scene: Scene, spoken: Callable[[Card], str]) -> Iterator[str]:
+def _scene_told(scene: Scene, named: Callable[[Card], str]) -> Iterator[str]:
     if scene.wars:
-        yield "This is a war for {pot}.".format(pot=counted(scene.pot, "card"))
+        yield say_count(
+            "This is a war for {count} card.", "This is a war for {count} cards.", scene.pot
+        )
     else:
-        yield "This is a battle." if scene.pot else "The cards are dealt."
+        yield say("This is a battle.") if scene.pot else say("The cards are dealt.")
     yield from _champions_told(scene.champions)
     for seat, spot in zip(SEAT_NAMES, scene.spots, strict=False):
-        facts = {
-            "seat": seat,
-            "card": spot.up and spoken(spot.up),
-            "held": counted(spot.held, "card"),
-            "ties": ", ".join(map(spoken, spot.ties)),
-            "down": ", ".join(spoken(card) for card in spot.down if card != HIDDEN),
-            "hidden": counted(len(spot.down), "card"),
-            "to_come": counted(spot.to_come, "card"),
-            "top": spot.won_pile and spot.won_pile[0] and spoken(spot.won_pile[0]),
-            "won": spot.won_pile and counted(spot.won_pile[1], "card"),
-        }
-        yield from (sentence.format(**facts) for sentence in _sentences(spot) if sentence)
+        yield from _spot_told(seat.said(), spot, named)
 
 
-def _sentences(spot: Spot) -> Iterator[str]:
-    yield _STANDINGS[spot.mark][not spot.up]
-    yield "{seat} holds {held}."
+def _spot_told(seat: str, spot: Spot, named: Callable[[Card], str]) -> Iterator[str]:
+    if standing := _STANDINGS[spot.mark][not spot.up]:
+        yield standing.said(seat=seat, card=spot.up and named(spot.up))
+    yield say_count(
+        "{seat} holds {count} card.", "{seat} holds {count} cards.", spot.held, seat=seat
+    )
     if spot.ties:
-        yield "Earlier they turned {ties}."
-    if spot.down:
-        yield "They laid {hidden} face down." if HIDDEN in spot.down else "Face down lay {down}."
+        yield say("Earlier they turned {cards}.", cards=", ".join(map(named, spot.ties)))
+    if HIDDEN in spot.down:
+        yield say_count(
+            "They laid {count} card face down.",
+            "They laid {count} cards face down.",
+            len(spot.down),
+        )
+    elif spot.down:
+        yield say("Face down lay {cards}.", cards=", ".join(map(named, spot.down)))
     if spot.to_come:
-        yield "They have {to_come} to lay."
+        yield say_count(
+            "They have {count} card to lay.", "They have {count} cards to lay.", spot.to_come
+        )
     if spot.won_pile and spot.won_pile[0]:
-        yield "Their won pile has {won}, with {top} on top."
+        yield say_count(
+            "Their won pile has {count} card, with {top} on top.",
+            "Their won pile has {count} cards, with {top} on top.",
+            spot.won_pile[1],
+            top=named(spot.won_pile[0]),
+        )
 
 
 def describe_chart(chart: Chart) -> str:
-    sentences = [
-        "This chart shows each player's cards over {battles}, {wars:,} of them with a war.",
-        "The turning point is battle {turn:,}." if chart.turning_point else "",
-        "Battle {cursor:,} is on show." if chart.cursor else "",
-    ]
-    text = " ".join(filter(None, sentences)).format(
-        battles=counted(len(chart.held) - 1, "battle"),
-        wars=len(chart.wars),
-        turn=chart.turning_point,
-        cursor=chart.cursor,
-    )
+    turn, cursor = chart.turning_point, chart.cursor
     ranges = (
-        _RANGE.format(seat=seat, fewest=fewest, most=most)
+        say_count(
+            "{seat} held from {fewest} to {count} card.",
+            "{seat} held from {fewest} to {count} cards.",
+            most,
+            seat=seat.said(),
+            fewest=fewest,
+        )
         for seat, (fewest, most) in zip(SEAT_NAMES, extremes(chart.held), strict=False)
     )
-    return " ".join((text, *ranges, *_champions_told(chart.champions)))
+    return sentences(
+        say_count(
+            "This chart shows each player's cards over {count} battle, {wars} of them with a war.",
+            "This chart shows each player's cards over {count} battles, {wars} of them with a war.",
+            len(chart.held) - 1,
+            wars=len(chart.wars),
+        ),
+        say("The turning point is battle {number}.", number=turn) if turn else None,
+        say("Battle {number} is on show.", number=cursor) if cursor else None,
+        *ranges,
+        *_champions_told(chart.champions),
+    )
 
 
 def _champions_told(champions: tuple[int, ...]) -> Iterator[str]:
-    if champions:
-        sentence = "{seats} wins the game." if len(champions) == 1 else "{seats} draw."
-        yield sentence.format(seats=listed(SEAT_NAMES[seat] for seat in champions))
+    seats = [SEAT_NAMES[seat].said() for seat in champions]
+    if len(seats) == 1:
+        yield say("{seat} wins the game.", seat=seats[0])
+    elif seats:
+        yield say("{seats} draw.", seats=listed(seats))

@@ -8,7 +8,7 @@ from bot.play.view import TableView
 from bot.ui import battles, endings, recaps, seats
 from bot.ui.cards import card_label
 from bot.ui.names import names_of
-from bot.ui.options import LENGTHS
+from bot.ui.options import LENGTHS, title_of
 from bot.ui.page import GOLD, GREEN, GREY, NO_EMBEDS, RED, Page, Upload, panel
 from bot.ui.pictures.scene import SEAT_MARKS
 from bot.ui.results import result_text
@@ -30,7 +30,7 @@ def table_page(table: TableView) -> Page:
     )
     is_first = not (table.game.battles or table.over)
     return Page(
-        f"-# {NO_EMBEDS}" if is_first else None,
+        f"-# {NO_EMBEDS.said()}" if is_first else None,
         [embed],
         table_rows(table),
         [upload] if upload else [],
@@ -169,7 +169,7 @@ def _time(table: TableView) -> str | None:
 
 def _terms(table: TableView) -> str:
     number = table.result and say("Game {number}", number=str(table.result.game))
-    return dotted(plain(table.variant.title), LENGTHS[table.game.length], number)
+    return dotted(plain(title_of(table.variant)), LENGTHS[table.game.length].said(), number)
 
 
 def _reminders(table: TableView) -> list[str | None]:

@@ -4,16 +4,22 @@ import string
 import unicodedata
 from collections.abc import Iterable
 
+from babel.lists import format_list
+
 from bot.model.place import is_conversation
 from bot.model.spelling import visible
+from bot.ui.languages import current
+from bot.ui.wording import (
+    later,
+)
 
 _BIDI_CONTROLS = (0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _DROPPED = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *_BIDI_CONTROLS))
 # discord.py's own escaping misses links, mentions and timestamps, so escape every sign.
 _ESCAPED = {ord(sign): f"\\{sign}" for sign in string.punctuation}
-_NO_NAME = "(no name)"
+_NO_NAME = later("(no name)")
 _LEFT_TO_RIGHT = "\u200e"
-_ORDINALS = ("1st", "2nd", "3rd", "4th")
+_ORDINALS = (later("1st"), later("2nd"), later("3rd"), later("4th"))
 
 
 def cleaned(text: str) -> str:
@@ -22,11 +28,11 @@ def cleaned(text: str) -> str:
 
 def plain(text: str) -> str:
     """For menus and footers, where Discord reads no markup."""
-    return _closed_off(cleaned(text)) if visible(text) else _NO_NAME
+    return _closed_off(cleaned(text)) if visible(text) else _NO_NAME.said()
 
 
 def escaped(text: str) -> str:
-    return plain(text).translate(_ESCAPED) if visible(text) else _NO_NAME
+    return plain(text).translate(_ESCAPED) if visible(text) else _NO_NAME.said()
 
 
 def _closed_off(name: str) -> str:
@@ -41,12 +47,12 @@ def bold(text: str) -> str:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """English only, for the terminal. Members get `say_count`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def listed(items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+    return format_list(list(items), locale=current().locale)
 
 
 def dotted(*parts: str | None) -> str:
@@ -67,7 +73,7 @@ def quoted(rows: Iterable[str]) -> str:
 
 
 def ordinal(place: int) -> str:
-    return _ORDINALS[place - 1]
+    return _ORDINALS[place - 1].said()
 
 
 def when(moment: float) -> str:

@@ -1,23 +1,82 @@
-"""Whole sentences with named placeholders, so that each can be translated as it stands."""
+"""Whole sentences with named placeholders, in the language that is being spoken.
+
+Babel finds the messages by these functions' names, so each must be given a literal.
+"""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from babel.numbers import format_percent
+
+from bot.model.language import ENGLISH
+from bot.ui.languages import current, load, speaking, spoken
 
 
 def say(sentence: str, /, **facts: object) -> str:
-    return sentence.format_map({name: _shown(fact) for name, fact in facts.items()})
+    return _filled(current().messages.gettext(sentence), facts)
 
 
 def say_count(one: str, many: str, count: int, /, **facts: object) -> str:
     """For a sentence whose grammar follows a number, which is its `{count}`."""
-    return say(one if count == 1 else many, count=count, **facts)
+    return _filled(current().messages.ngettext(one, many, count), facts | {"count": count})
+
+
+def say_as(context: str, words: str, /) -> str:
+    """For words that mean something else elsewhere."""
+    return current().messages.pgettext(context, words)
+
+
+class Phrase(str):
+    """Wording for a constant. It reads as English, and `said` translates it."""
+
+    said: Callable[..., str]
+
+
+def later(sentence: str, /, **facts: object) -> Phrase:
+    return _phrase(partial(say, sentence, **facts))
+
+
+def later_count(one: str, many: str, count: int, /) -> Phrase:
+    return _phrase(partial(say_count, one, many, count))
 
 
 def sentences(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
 
 
+def grouped(number: int) -> str:
+    return f"{number:,}".replace(",", current().thousands) if number >= 1000 else str(number)
+
+
 def percent(share: float) -> str:
     """Never 0% or 100%, which would claim a certainty."""
-    return f"{min(max(round(share * 100), 1), 99)}%"
+    return percentage(min(max(share, 0.01), 0.99))
 
 
-def _shown(fact: object) -> object:
-    return f"{fact:,}" if isinstance(fact, int) else fact
+def percentage(share: float) -> str:
+    return _hundredths(round(share * 100), spoken.get())
+
+
+@cache
+def _hundredths(number: int, language: str) -> str:
+    return format_percent(number / 100, locale=load(language).locale)
+
+
+class _Facts(dict[str, object]):
+    def __missing__(self, name: str) -> str:
+        """A phrase can be given the rest when it is said."""
+        return f"{{{name}}}"
+
+
+def _filled(sentence: str, facts: dict[str, object]) -> str:
+    if not facts:
+        return sentence
+    shown = {name: grouped(fact) if type(fact) is int else fact for name, fact in facts.items()}
+    return sentence.format_map(_Facts(shown))
+
+
+def _phrase(said: Callable[..., str]) -> Phrase:
+    with speaking(ENGLISH):
+        phrase = Phrase(said())
+    phrase.said = said
+    return phrase

@@ -2,11 +2,15 @@
 
 from functools import lru_cache
 
-from bot.engine.cards import ACE, JACK, JOKER, KING, QUEEN, RANK_LABELS, Card, rank_of, suit_of
+from bot.engine.cards import ACE, JACK, JOKER, KING, QUEEN, Card, rank_of, suit_of
+from bot.ui.cards import rank_label
 from bot.ui.pictures import courts
 from bot.ui.pictures.palette import GREY, INK, NAVY, PAPER, RED, SEAT_COLOURS, Colour, mix
 from bot.ui.pictures.shapes import SEAT_SHAPES, STAR, SUIT_SHAPES, Point, placed
 from bot.ui.pictures.sketch import Sketch, Sprite
+from bot.ui.wording import (
+    say,
+)
 
 _DIAMOND = SUIT_SHAPES[2]
 _FIGURES = {JACK: courts.jack, QUEEN: courts.queen, KING: courts.king}
@@ -50,26 +54,31 @@ def _blank(width: int) -> Sketch:
     return sketch
 
 
-@lru_cache(maxsize=128)
 def face(card: Card, width: int) -> Sprite:
+    return _face(card, width, rank_label(rank_of(card)))
+
+
+@lru_cache(maxsize=256)
+def _face(card: Card, width: int, index: str) -> Sprite:
+    """Cached by its `index`, so that languages share the cards that they write alike."""
     sketch = _blank(width)
     if rank_of(card) == JOKER:
-        _draw_joker(sketch, _colour(card))
+        _draw_joker(sketch, _colour(card), index)
     else:
-        _draw_suited(sketch, card)
+        _draw_suited(sketch, card, index)
     return sketch.sprite()
 
 
-def _draw_joker(sketch: Sketch, colour: Colour) -> None:
-    for row, letter in enumerate("JOKER"):
+def _draw_joker(sketch: Sketch, colour: Colour, word: str) -> None:
+    for row, letter in enumerate(word.upper()):
         sketch.text(letter, -38, row * 16 - 56, 19, colour)
     sketch.fill(placed(STAR, 35, 54, 17), colour)
     courts.joker(sketch, colour, NAVY if colour == RED else GREY)
 
 
-def _draw_suited(sketch: Sketch, card: Card) -> None:
+def _draw_suited(sketch: Sketch, card: Card, index: str) -> None:
     rank, pip, colour = rank_of(card), SUIT_SHAPES[suit_of(card)], _colour(card)
-    sketch.text(RANK_LABELS[rank], -34.5, -52, 33, colour, fit=22)
+    sketch.text(index, -34.5, -52, 33, colour, fit=22)
     sketch.fill(placed(pip, -36.5, -28, 14), colour)
     if rank in _FIGURES:
         _FIGURES[rank](sketch, *((RED, NAVY) if colour == RED else (NAVY, RED)))
@@ -81,16 +90,22 @@ def _draw_suited(sketch: Sketch, card: Card) -> None:
         sketch.fill(placed(pip, x, y, size, 180 if y > 0 else 0), colour)
 
 
-@lru_cache(maxsize=256)
 def miniature(card: Card, width: int) -> Sprite:
     """A small card that is all index, kept to the left so that it reads when overlapped."""
+    rank = rank_of(card)
+    # Translators: two letters for the joker, on a small card.
+    return _miniature(card, width, say("JK") if rank == JOKER else rank_label(rank))
+
+
+@lru_cache(maxsize=384)
+def _miniature(card: Card, width: int, index: str) -> Sprite:
     sketch = _blank(width)
     rank, colour = rank_of(card), _colour(card)
     if rank == JOKER:
         sketch.fill(placed(STAR, -16, -34, 52), colour)
-        sketch.text("JK", -16, 28, 48, colour, fit=52)
+        sketch.text(index, -16, 28, 48, colour, fit=52)
     else:
-        sketch.text(RANK_LABELS[rank], -16, -33, 70, colour, fit=54)
+        sketch.text(index, -16, -33, 70, colour, fit=54)
         sketch.fill(placed(SUIT_SHAPES[suit_of(card)], -16, 29, 48), colour)
     return sketch.sprite()
 

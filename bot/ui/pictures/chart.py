@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from PIL import Image, ImageDraw
 
+from bot.ui.languages import spoken
 from bot.ui.pictures import props
 from bot.ui.pictures.palette import (
     GOLD,
@@ -26,6 +27,11 @@ from bot.ui.pictures.palette import (
 from bot.ui.pictures.scene import Chart
 from bot.ui.pictures.shapes import SEAT_SHAPES, Point, placed
 from bot.ui.pictures.sketch import Sketch, Sprite, text_width
+from bot.ui.wording import (
+    grouped,
+    say,
+    say_as,
+)
 
 _Counts: TypeAlias = Sequence[int]
 _Line: TypeAlias = list[tuple[float, _Counts]]
@@ -35,6 +41,7 @@ _TITLE_Y, _WARS_Y, _TICKS_Y = 17, 258, 283
 _MAX_POINTS = 190
 _OVERSAMPLE = 2
 _TEXT_SIZE = 18
+_TITLE_WIDTH = 58
 _MARKS_PER_LINE = 3
 _CROWN_REACH = 18
 
@@ -54,7 +61,7 @@ class _Axes(NamedTuple):
 
 
 def draw_chart(chart: Chart) -> bytes:
-    backdrop, axes, lines = _backdrop(chart.held, chart.wars)
+    backdrop, axes, lines = _backdrop(chart.held, chart.wars, spoken.get())
     canvas, last = backdrop.copy(), len(chart.held) - 1
     if chart.cursor is not None:
         _draw_cursor(canvas, axes, min(max(chart.cursor, 0), last))
@@ -71,9 +78,9 @@ def draw_chart(chart: Chart) -> bytes:
 
 @lru_cache(maxsize=4)
 def _backdrop(
-    held: tuple[_Counts, ...], wars: tuple[int, ...]
+    held: tuple[_Counts, ...], wars: tuple[int, ...], _language: str
 ) -> tuple[Image.Image, _Axes, list[_Line]]:
-    """What stays the same at each step of a replay."""
+    """What stays the same at each step of a replay. Its labels differ by language."""
     seats = list(zip(*held, strict=True))
     axes = _Axes(max(len(held) - 1, 1), max(1, sum(held[0]), *map(max, seats)))
     lines = [_stretches(counts) for counts in seats]
@@ -120,14 +127,15 @@ def _plot(axes: _Axes, lines: list[_Line]) -> Image.Image:
 
 
 def _label_axes(canvas: Image.Image, axes: _Axes) -> None:
-    for words, y in (("Cards", _TITLE_Y), ("Wars", _WARS_Y), ("Battle", _TICKS_Y)):
-        _label(words, GREY).stamp(canvas, 31, y)
+    titles = say_as("axis", "Cards"), say_as("axis", "Wars"), say_as("axis", "Battle")
+    for words, y in zip(titles, (_TITLE_Y, _WARS_Y, _TICKS_Y), strict=True):
+        _label(words, GREY, _TITLE_WIDTH).stamp(canvas, 31, y)
     for cards in _ticks(axes.cards, 5):
         _label(str(cards), PAPER).stamp(canvas, _LEFT - 26, round(axes.y(cards)))
     for battle in _ticks(axes.battles, 5 if axes.battles < 10_000 else 4):
         x = round(axes.x(battle))
         canvas.paste(index_of(GREY), (x - 1, _BOTTOM + 2, x + 1, _BOTTOM + 8))
-        _label(f"{battle:,}", PAPER).stamp(canvas, x, _TICKS_Y)
+        _label(grouped(battle), PAPER).stamp(canvas, x, _TICKS_Y)
 
 
 def _mark_wars(canvas: Image.Image, axes: _Axes, wars: Sequence[int]) -> None:
@@ -155,7 +163,7 @@ def _level(line: _Line, battle: float) -> float:
 def _draw_cursor(canvas: Image.Image, axes: _Axes, battle: int) -> None:
     x = round(axes.x(battle))
     canvas.paste(index_of(PAPER), (x - 1, _TITLE_Y + 12, x + 1, _BOTTOM + 8))
-    flag = _label(f"Battle {battle:,}", PAPER)
+    flag = _label(say("Battle {number}", number=battle), PAPER)
     reach = flag.pixels.width // 2
     flag.stamp(canvas, min(max(x, _LEFT + reach), _RIGHT - _CROWN_REACH - reach), _TITLE_Y)
 
@@ -168,7 +176,7 @@ def _mark_turn(
     for top in range(_TITLE_Y + 14, _BOTTOM, 12):
         canvas.paste(index_of(GOLD), (x - 1, top, x + 2, top + 7))
     _ring().stamp(canvas, x, y)
-    label = props.pill("Turning point", INK, GOLD)
+    label = props.pill(say("Turning point"), INK, GOLD)
     reach = label.pixels.width // 2
     middle = min(max(x, _LEFT + reach), _RIGHT - _CROWN_REACH - reach)
     inside = _TOP + 4 if y > _TOP + 34 else _BOTTOM - 16  # where the cursor has the headline
@@ -182,9 +190,9 @@ def _crown(canvas: Image.Image, axes: _Axes, seat: int, cards: int) -> None:
 
 
 @lru_cache(maxsize=64)
-def _label(words: str, colour: Colour) -> Sprite:
+def _label(words: str, colour: Colour, fit: int | None = None) -> Sprite:
     sketch = Sketch(text_width(words, _TEXT_SIZE) + 2, _TEXT_SIZE + 6)
-    sketch.text(words, 0, 0, _TEXT_SIZE, colour)
+    sketch.text(words, 0, 0, _TEXT_SIZE, colour, fit)
     return sketch.sprite()
 
 

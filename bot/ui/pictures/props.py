@@ -26,16 +26,20 @@ from bot.ui.pictures.palette import (
 from bot.ui.pictures.scene import Mark
 from bot.ui.pictures.shapes import CROWN, SEAT_SHAPES, STAR, SUIT_SHAPES, outline, placed, symmetric
 from bot.ui.pictures.sketch import Sketch, Sprite, text_width
+from bot.ui.wording import (
+    later,
+    say,
+)
 
 RAIL_TOP = HEIGHT - 28
 
 # Each mark has its own word, so none depends on colour.
 _TAGS = {
-    Mark.WINNER: ("WINS", INK, GOLD),
-    Mark.TIED: ("TIE", INK, PAPER),
-    Mark.OFFER: ("STEAL?", INK, SKY),
-    Mark.OUT: ("OUT", PAPER, SLATE),
-    Mark.RAN_OUT: ("RAN OUT", PAPER, RED),
+    Mark.WINNER: (later("WINS"), INK, GOLD),
+    Mark.TIED: (later("TIE"), INK, PAPER),
+    Mark.OFFER: (later("STEAL?"), INK, SKY),
+    Mark.OUT: (later("OUT"), PAPER, SLATE),
+    Mark.RAN_OUT: (later("RAN OUT"), PAPER, RED),
 }
 
 
@@ -87,17 +91,24 @@ def _ribbon(width: int, colour: Colour, tails: Colour) -> Sketch:
     return sketch
 
 
-@lru_cache(maxsize=8)
 def war_banner(wars: int) -> Sprite:
-    words = {1: "WAR!", 2: "DOUBLE WAR!", 3: "TRIPLE WAR!"}.get(wars, f"WAR × {wars}")
+    cries = {1: say("WAR!"), 2: say("DOUBLE WAR!"), 3: say("TRIPLE WAR!")}
+    return _war_banner(cries.get(wars) or say("WAR × {number}", number=wars))
+
+
+@lru_cache(maxsize=24)
+def _war_banner(words: str) -> Sprite:
     sketch = _ribbon(text_width(words, 28) + 30, PAPER, GREY)
     sketch.text(words, 0, -1, 28, RED)
     return sketch.sprite()
 
 
-@lru_cache(maxsize=16)
 def result_banner(champions: tuple[int, ...]) -> Sprite:
-    words = "CHAMPION" if len(champions) == 1 else "DRAW"
+    return _result_banner(champions, say("CHAMPION") if len(champions) == 1 else say("DRAW"))
+
+
+@lru_cache(maxsize=32)
+def _result_banner(champions: tuple[int, ...], words: str) -> Sprite:
     marks, letters = 32 * len(champions), text_width(words, 26)
     sketch = _ribbon(marks + letters + 24, GOLD, BRONZE)
     for place, seat in enumerate(champions):
@@ -119,7 +130,8 @@ def pill(words: str, ink: Colour = PAPER, ground: Colour = INK, size: int = 20) 
 
 
 def tag(mark: Mark) -> Sprite:
-    return pill(*_TAGS[mark])
+    words, ink, ground = _TAGS[mark]
+    return pill(words.said(), ink, ground)
 
 
 @lru_cache(maxsize=16)

@@ -5,10 +5,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.engine.cards import Card
+from bot.ui.wording import (
+    later,
+)
 
 SEAT_MARKS = ("🔵", "🔺", "🟩", "⭐")
 """One shape and one colour a seat, the same in the text as in the picture."""
-SEAT_NAMES = ("Blue circle", "Red triangle", "Green square", "Gold star")
+SEAT_NAMES = (
+    later("Blue circle"),
+    later("Red triangle"),
+    later("Green square"),
+    later("Gold star"),
+)
 
 
 class Mark(Enum):

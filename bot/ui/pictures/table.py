@@ -20,6 +20,9 @@ from bot.ui.pictures.palette import (
 from bot.ui.pictures.scene import Mark, Scene, Spot
 from bot.ui.pictures.sketch import Sprite
 from bot.ui.pictures.spread import Room, spread
+from bot.ui.wording import (
+    say,
+)
 
 _BANNER_Y = 22
 _DOWN_TOP = 43
@@ -46,7 +49,8 @@ def draw_table(scene: Scene) -> bytes:
     canvas = props.cloth(felt).copy()
     banner.stamp(canvas, WIDTH // 2, _BANNER_Y)
     if scene.pot:
-        props.pill(f"POT {scene.pot}").stamp(canvas, WIDTH - 52, _BANNER_Y)
+        pot = props.pill(say("POT {number}", number=scene.pot))
+        pot.stamp(canvas, WIDTH - max(52, pot.pixels.width // 2 + 4), _BANNER_Y)
     crowded = any(spot.down or spot.ties or spot.to_come for spot in scene.spots)
     for seat in range(len(scene.spots)):
         _Column(canvas, scene, seat, crowded).draw()
