@@ -8,7 +8,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.delivery.reach import reach_of
+from bot.delivery.reach import is_private_line, reach_of
+from bot.delivery.reach import server_of as server_of
+from bot.model.place import is_conversation
 from bot.model.spelling import folded
 from bot.play.house import variants
 from bot.play.refusals import Refusal, Why
@@ -35,6 +37,10 @@ class WarCog(commands.Cog):
     async def interaction_check(self, interaction: discord.Interaction) -> bool:
         return await self.desk.admit(interaction, may_move=self.may_move)
 
+    def context_menus(self) -> list[app_commands.ContextMenu]:
+        """discord.py lets a cog declare none, so the client asks for them."""
+        return []
+
     async def suggest_rules(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
@@ -59,14 +65,8 @@ def control(action: Action) -> Callable[[Handler], Handler]:
     return mark
 
 
-def server_of(interaction: discord.Interaction) -> int:
-    return interaction.guild_id or 0
-
-
 def request_of(interaction: discord.Interaction) -> Request:
-    pressed = interaction.message
-    if pressed and pressed.flags.ephemeral:
-        pressed = None
+    pressed = None if is_private_line(interaction.message) else interaction.message
     return Request(
         id=interaction.id,
         server=server_of(interaction),
@@ -86,6 +86,8 @@ def holds(interaction: discord.Interaction, permission: str) -> bool:
 
 def require(interaction: discord.Interaction, permission: str) -> None:
     """A command that names the permission is for Discord to guard, since admins can grant it."""
+    if is_conversation(server_of(interaction)):
+        raise Refusal(Why.NOT_IN_SERVER)
     command = interaction.command
     guard = getattr(command, "root_parent", None) or command
     guarded = getattr(guard and guard.default_permissions, permission, False)

@@ -9,7 +9,7 @@ from cachetools import FIFOCache
 from discord import app_commands
 
 from bot.delivery.courier import Courier
-from bot.delivery.reach import is_member
+from bot.delivery.reach import is_member, server_of
 from bot.model.change import NotSaved
 from bot.model.links import NO_LINKS, Links
 from bot.model.member import Person
@@ -40,23 +40,25 @@ class Desk:
         if task := asyncio.current_task():
             self.under_way.add(task)
             task.add_done_callback(self.under_way.discard)
-        if self.closing or interaction.guild_id is None:
-            why = Why.STOPPING if self.closing else Why.NOT_IN_SERVER
-            await self.fail(interaction, Refusal(why))
+        if self.closing:
+            await self.fail(interaction, Refusal(Why.STOPPING))
             return False
         if not is_member(interaction):
             with suppress(NotSaved):
-                await self.club.retention.note_use(interaction.guild_id)
+                await self.club.retention.note_use(server_of(interaction))
         self.courier.outbox.expect_response(interaction.token)
         await self._note_names(interaction, if_known=is_brisk(interaction))
         return may_move or await self.within_limit(interaction)
 
     async def _note_names(self, interaction: discord.Interaction, *, if_known: bool) -> None:
         """Those of the member, and of any whom they name."""
+        server = server_of(interaction)
+        # In a server, a user who is no member of it has no nickname there to note.
+        kind = discord.Member if interaction.guild_id else discord.User
         for user in (interaction.user, *(value for _, value in interaction.namespace)):
-            if isinstance(user, discord.Member):
+            if isinstance(user, kind):
                 with suppress(NotSaved):
-                    await self.club.roster.note(user.guild.id, person_of(user), if_known=if_known)
+                    await self.club.roster.note(server, person_of(user), if_known=if_known)
 
     def count(self, interaction: discord.Interaction) -> bool:
         """Count, once, a request that moves no card. Return whether it is within the limit."""

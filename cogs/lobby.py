@@ -6,11 +6,14 @@ from discord import Interaction, app_commands
 from bot.engine.rules import Length
 from bot.model.member import Person
 from bot.play.matchmaker import Arranged
+from bot.play.refusals import Refusal, Why
 from bot.ui import asides
 from bot.ui.controls import Action
 from bot.ui.lobby import JOINED
 from bot.ui.options import LENGTHS
 from cogs.base import WarCog, choices, control, holds, person_of, request_of
+
+Opponent = discord.Member | discord.User  # outside a server, nobody is a member
 
 
 class LobbyCog(WarCog, name="lobby"):
@@ -29,16 +32,40 @@ class LobbyCog(WarCog, name="lobby"):
     async def challenge(
         self,
         interaction: Interaction,
-        opponent: discord.Member | None = None,
-        opponent2: discord.Member | None = None,
-        opponent3: discord.Member | None = None,
+        opponent: Opponent | None = None,
+        opponent2: Opponent | None = None,
+        opponent3: Opponent | None = None,
         rules: str | None = None,
         length: str | None = None,
     ) -> None:
-        opponents = [person_of(each) for each in (opponent, opponent2, opponent3) if each]
-        request, chosen = request_of(interaction), Length(length) if length else None
+        named = [each for each in (opponent, opponent2, opponent3) if each]
+        await self._challenge(interaction, named, rules, Length(length) if length else None)
+
+    def context_menus(self) -> list[app_commands.ContextMenu]:
+        return [app_commands.ContextMenu(name="Challenge to War", callback=self._right_click)]
+
+    async def _right_click(self, interaction: Interaction, opponent: Opponent) -> None:
+        if await self.interaction_check(
+            interaction
+        ):  # discord.py runs that for slash commands only
+            await self._challenge(interaction, [opponent], None, None)
+
+    async def _challenge(
+        self,
+        interaction: Interaction,
+        named: list[Opponent],
+        rules: str | None,
+        length: Length | None,
+    ) -> None:
+        for each in named:
+            if interaction.guild_id and not (each.bot or isinstance(each, discord.Member)):
+                raise Refusal(Why.NOT_A_MEMBER, name=each.display_name)
         arranged = await self.club.matchmaker.challenge(
-            request, opponents, _the_bot(interaction), rules, chosen
+            request_of(interaction),
+            list(map(person_of, named)),
+            _the_bot(interaction),
+            rules,
+            length,
         )
         await self._show(interaction, arranged)
 
@@ -121,6 +148,6 @@ class LobbyCog(WarCog, name="lobby"):
 
 
 def _the_bot(interaction: Interaction) -> Person:
-    bot = interaction.guild.me if interaction.guild else interaction.client.user
-    assert bot is not None
+    bot = (interaction.guild and interaction.guild.me) or interaction.client.user
+    assert bot
     return person_of(bot)

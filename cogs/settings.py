@@ -110,7 +110,9 @@ class SettingsCog(WarCog, name="settings"):
     @commands.Cog.listener()
     async def on_app_command_completion(self, interaction: Interaction, _command: object) -> None:
         """No removal will ever come from a server without the bot, so its days count from now."""
-        if not (reach.is_member(interaction) or is_brisk(interaction)):
+        if interaction.is_guild_integration() and not (
+            reach.is_member(interaction) or is_brisk(interaction)
+        ):
             with suppress(NotSaved):
                 absent = {server_of(interaction)}
                 await self.club.retention.note_servers(present=set(), removed=absent)

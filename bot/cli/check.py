@@ -9,7 +9,7 @@ from bot.cli.client import Warbot
 from bot.cli.config import Config
 from bot.cli.connection import explained_failures, invite_link, log_in
 from bot.cli.fault import Fault
-from bot.cli.installation import install_faults
+from bot.cli.installation import install_faults, where_it_plays
 from bot.cli.logs import start_logging
 from bot.cli.registration import entry_points, is_current
 from bot.delivery.reach import now
@@ -60,8 +60,13 @@ async def _discord(config: Config) -> str:
     with tempfile.TemporaryDirectory() as folder, explained_failures():
         async with open_database(Path(folder, "check.db")) as db, _Inspector(Club(db, now)) as bot:
             await log_in(bot, config)
-            found = [f"The token belongs to {bot.user}.", *await _commands(bot)]
-            faults = list(install_faults(await bot.application_info()))
+            application = await bot.application_info()
+            found = [
+                f"The token belongs to {bot.user}.",
+                *await _commands(bot),
+                where_it_plays(application),
+            ]
+            faults = list(install_faults(application))
             report = "\n       ".join([*faults, *found, f"Invite: {invite_link(bot)}"])
     if faults:
         raise Fault(report)

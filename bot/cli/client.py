@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
+from bot.cli.installation import offer_commands
 from bot.cli.registration import register
 from bot.delivery import flights
 from bot.delivery.courier import Courier
@@ -37,8 +37,6 @@ class Warbot(commands.AutoShardedBot):
             help_command=None,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
-            allowed_contexts=app_commands.AppCommandContext(guild=True),
-            allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
             guild_ready_timeout=0.5,
             http_trace=flights.trace(),
@@ -54,6 +52,9 @@ class Warbot(commands.AutoShardedBot):
         await self.club.agenda.resume()
         for cog in self._cogs:
             await self.add_cog(cog)
+            for menu in cog.context_menus():
+                self.tree.add_command(menu)
+        offer_commands(self.tree, self.application)
         await self.register_commands()
 
     async def register_commands(self) -> None:

@@ -1,10 +1,34 @@
-"""The developer portal's settings that decide how a server gets the bot."""
+"""The developer portal's settings that decide how a server, or a member, gets the bot."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import discord
+from discord import app_commands
 
 from bot.delivery.reach import WANTED
+
+
+def offer_commands(
+    tree: app_commands.CommandTree[Any], application: discord.AppInfo | None
+) -> None:
+    """Discord refuses a command that names a kind of install which the application lacks."""
+    user_install = application is not None and application.user_integration_config is not None
+    for command in tree.get_commands():
+        anywhere = user_install and command.default_permissions is None  # else it is for managers
+        command.allowed_installs = app_commands.AppInstallationType(guild=True, user=anywhere)
+        command.allowed_contexts = app_commands.AppCommandContext(
+            guild=True, dm_channel=anywhere, private_channel=anywhere
+        )
+
+
+def where_it_plays(application: discord.AppInfo) -> str:
+    if application.user_integration_config:
+        return "User Install is on, so members can also play in DMs and group DMs."
+    return (
+        "It plays in servers only. For DMs and group DMs too, tick User Install on the"
+        " Installation page, then restart the bot."
+    )
 
 
 def install_faults(application: discord.AppInfo) -> Iterator[str]:

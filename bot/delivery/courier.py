@@ -14,15 +14,16 @@ from bot.delivery import menus
 from bot.delivery.debt import Debt
 from bot.delivery.errors import ANSWERED, Undelivered
 from bot.delivery.outbox import Outbox
-from bot.delivery.reach import reach_of
+from bot.delivery.reach import is_private_line, reach_of
 from bot.delivery.retired import RetiredCourier
-from bot.delivery.wire import Wire
+from bot.delivery.wire import FORCED_PRIVATE, Wire
 from bot.model.change import NotSaved, Subject, SubjectKind
 from bot.model.handle import Handle
 from bot.play.club import Club
 from bot.play.refusals import Refusal, Why
 from bot.ui.asides import CANNOT_SHOW
 from bot.ui.page import Page
+from bot.ui.refusals import refusal_page
 
 log = logging.getLogger(__name__)
 
@@ -54,12 +55,13 @@ class Courier(RetiredCourier):
     async def show_anew(self, interaction: discord.Interaction, subject: Subject) -> None:
         """Answer with a new copy."""
         await self._show(interaction, subject, self._publish)
+        if subject.kind is SubjectKind.LOBBY and interaction.extras.get(FORCED_PRIVATE):
+            await _logged(menus.follow_up(interaction, refusal_page(Refusal(Why.UNSEEN))))
 
     async def whisper(self, interaction: discord.Interaction, page: Page, about: Subject) -> None:
         """Answer in private, and have the newest copy checked, in case it has been deleted."""
-        pressed = interaction.message
         with self.outbox.responding(about) as debt:
-            if pressed and pressed.flags.ephemeral:
+            if is_private_line(interaction.message):
                 await self.replace(interaction, page)
             else:
                 await self.reply(interaction, page)

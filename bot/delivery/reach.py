@@ -3,6 +3,7 @@
 import discord
 
 from bot.model.handle import Handle
+from bot.model.place import conversation, is_conversation
 
 TOKEN_SECONDS = 14.5 * 60  # Discord allows 15 minutes
 WANTED = discord.Permissions(
@@ -25,7 +26,10 @@ def reach_of(interaction: discord.Interaction, message: int = 0) -> Handle:
     """The interaction's hold on the message that answers it."""
     if "at" not in interaction.extras:
         interaction.extras["at"] = now()
-    permissions = interaction.app_permissions.value
+    # In a conversation, the permissions that Discord reports are those of a response.
+    permissions = (
+        0 if is_conversation(server_of(interaction)) else interaction.app_permissions.value
+    )
     return Handle(message, interaction.extras["at"], interaction.token, permissions)
 
 
@@ -53,6 +57,13 @@ def is_member(interaction: discord.Interaction) -> bool:
     return interaction.client.get_guild(interaction.guild_id or 0) is not None
 
 
+def server_of(interaction: discord.Interaction) -> int:
+    """A server that has not added the app is only a conversation, whatever it once stored."""
+    if interaction.guild_id and (is_member(interaction) or interaction.is_guild_integration()):
+        return interaction.guild_id
+    return conversation(interaction.channel_id or 0)
+
+
 def invite_link(client: discord.Client) -> str:
     return discord.utils.oauth_url(client.application_id or 0, permissions=WANTED)
 
@@ -68,3 +79,8 @@ def lacking(interaction: discord.Interaction) -> list[str]:
         "Attach Files": may.attach_files,
     }
     return [name for name, held in needed.items() if not held]
+
+
+def is_private_line(message: discord.Message | None) -> bool:
+    """A question or a note. Discord can force a lobby or a table to be private too."""
+    return message is not None and message.flags.ephemeral and not message.embeds

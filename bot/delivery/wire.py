@@ -23,6 +23,9 @@ from bot.ui.page import Page
 T = TypeVar("T")
 
 _RESPONSE_SECONDS = 4  # Discord takes no first response after 3
+_FOLLOW_UPS = 5  # for each token, where only a member's install brings the bot
+FORCED_PRIVATE = "forced private"
+"""In an interaction's `extras`, if Discord made its public response private."""
 
 
 class _Route(NamedTuple):
@@ -46,6 +49,7 @@ class Wire:
         self._client, self._uploads, self.pacer = client, Uploads(), Pacer()
         self._closed: TTLCache[object, bool] = TTLCache(10_000, TOKEN_SECONDS, steady)
         self._failed_at: TTLCache[object, float] = TTLCache(10_000, TOKEN_SECONDS, steady)
+        self._followed_up: TTLCache[str, int] = TTLCache(10_000, TOKEN_SECONDS, steady)
 
     # First responses, which never meet the pacer.
 
@@ -58,6 +62,7 @@ class Wire:
             return interaction.response.send_message(**text, files=files, ephemeral=private)
 
         response, picture = await self._answer(interaction, page, call)
+        interaction.extras[FORCED_PRIVATE] = response.is_ephemeral() and not private
         return reach_of(interaction, response.message_id or 0)._replace(picture=picture)
 
     async def publish(self, interaction: discord.Interaction, page: Page) -> Handle:
@@ -168,12 +173,14 @@ class Wire:
                 async with around_follow_up():
                     follow_up = partial(tokens.follow_up, self._client, route.copy)
                     used, sent = route.copy, await self._send(route, page, follow_up)
+                self._followed_up[used.token] = self._followed_up.get(used.token, 0) + 1
             return used._replace(message=sent.result.id, original=False, picture=sent.picture)
 
         latest = copies[0] if copies else UNKNOWN
         allowed = may_post(latest, embeds=bool(page.embeds))
         routes = [_Route(channel, latest, "post")] if allowed else []
-        return await self._first_open(routes + [_Route(channel, each) for each in copies], send)
+        unspent = (each for each in copies if self._followed_up.get(each.token, 0) < _FOLLOW_UPS)
+        return await self._first_open(routes + [_Route(channel, each) for each in unspent], send)
 
     def _routes_to(self, channel: int, copy: Handle) -> list[_Route]:
         """The token costs nothing, so it comes first, unless it was the last to fail."""

@@ -16,6 +16,7 @@ from bot.play.invitations import QUIET_MINUTES as QUIET_MINUTES
 from bot.play.invitations import Invitations, ask_again
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
+from bot.play.retention import enter
 from bot.play.view import TableView, table_view
 from bot.store import games, lobbies, members, servers, tables
 from bot.store.database import Database, Sql
@@ -55,7 +56,7 @@ class Matchmaker:
     ) -> Arranged:
         lobby_rules.check_opponents(request.person, opponents, bot)
         async with self._opening(request) as (sql, host):
-            await servers.enter(sql, request.server)
+            await enter(sql, request.server, self._clock)
             variant = await find_variant(sql, request.server, rules)
             invited = [await members.remember(sql, request.server, each) for each in opponents]
             for theirs in await self._lobbies_of(sql, request, request.person):

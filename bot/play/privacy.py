@@ -9,6 +9,7 @@ from bot.engine.choices import Act
 from bot.model.boards import Period
 from bot.model.lobby import Lobby
 from bot.model.member import Member
+from bot.model.place import is_conversation
 from bot.model.records import PastGame, Score
 from bot.model.table import Table
 from bot.play import seating
@@ -37,7 +38,7 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
     played = {game.id: game for game in await games.of_member(sql, member, len(scores))}
     totals = await boards.totals_of(sql, server, member)
     return {
-        "server_id": str(server),
+        "conversation_id" if is_conversation(server) else "server_id": str(abs(server)),
         "name": member.name,
         "open_lobbies": [str(each.id) for each in await lobbies.with_guest(sql, server, member)],
         "live_games": list(map(str, await tables.of_member(sql, member))),
@@ -109,6 +110,7 @@ async def _depart(club: Club, sql: Sql, user: int, live: list[Table]) -> Departu
         departure.tables.append(table_view(table))
     for server, member in records.items():
         departure.lobbies.extend(await seating.withdraw(sql, server, marks[member.id]))
+        await club.retention.note_departure(sql, server)
     return departure
 
 

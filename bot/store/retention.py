@@ -26,7 +26,8 @@ _PURGES = (
 
 
 async def known(sql: Sql) -> set[int]:
-    return set(await sql.column("SELECT id FROM servers"))
+    """Without the conversations, which are on no roll."""
+    return set(await sql.column("SELECT id FROM servers WHERE id > 0"))
 
 
 async def mark_present(sql: Sql, servers: Iterable[int]) -> None:
@@ -43,6 +44,12 @@ async def put_off(db: Database, server: int, purge_at: float) -> None:
     await db.write(
         "UPDATE servers SET due_at = ? WHERE due_at IS NOT NULL AND id = ?", purge_at, server
     )
+
+
+async def hasten_if_deserted(sql: Sql, server: int, purge_at: float) -> None:
+    people = 'SELECT 1 FROM members WHERE server = ?1 AND "user" > 0 AND is_bot = 0'
+    query = f"UPDATE servers SET due_at = ?2 WHERE id = ?1 AND NOT EXISTS ({people})"
+    await sql.run(query, server, purge_at)
 
 
 async def purge_some(db: Database, server: int, now: float) -> bool:

@@ -27,11 +27,9 @@ def variant_row(variant: Variant) -> tuple[str, str, str]:
     return variant.name, str(variant.duel), str(variant.crowd)
 
 
-async def enter(sql: Sql, server: int) -> None:
+async def enter(sql: Sql, server: int, purge_at: float | None = None) -> None:
     """Note a server in use. Play there shows that the bot has not been removed."""
-    await sql.run(
-        "INSERT INTO servers (id) VALUES (?) ON CONFLICT (id) DO UPDATE SET due_at = NULL", server
-    )
+    await sql.add("servers", {"id": server, "due_at": purge_at}, replacing=["id"])
 
 
 async def settings_of(sql: Sql, server: int) -> Settings:

@@ -11,7 +11,7 @@ _QUOTED = 100  # characters: an option can hold far more than a message can
 _OWN_GAME = "`/challenge` starts a game of your own."
 
 WORDING = {
-    Why.NOT_IN_SERVER: "That is only for servers that have added me. Ask an admin to add me to one.",
+    Why.NOT_IN_SERVER: "That is only for servers that have added me. Ask an admin to add me.",
     Why.UNSEEN: (
         "Discord shows my replies here to you alone, so friends cannot see that lobby. Ask a"
         " moderator for the Use External Apps permission, or play in a group DM."

@@ -12,6 +12,7 @@ from discord import Intents
 
 from bot.delivery.reach import WANTED
 from tests.cli.host import Bot, patient_discord, warbot
+from tests.standin.process import WARBOT
 
 both_commands = pytest.mark.parametrize("command", ["run", "check"])
 LAUNCH = {
@@ -99,7 +100,7 @@ async def test_a_backup_of_a_running_bot_can_be_restored_and_played_on(discord, 
 
     async with Bot(discord, database=copy):
         assert (await ben.press(table, "Flip")).text == first_time
-    assert "pot" in first_time
+    assert first_time.startswith(("Battle 1", "War! · Battle 1"))
 
 
 @both_commands
@@ -192,3 +193,11 @@ async def test_a_certificate_that_fails_is_not_blamed_on_a_firewall(
     async with secure_server(tmp_path) as discord.api_url:
         status, output = await warbot(discord, command, env=trust)
     assert (status, output.count(advice), output.count("firewall")) == (1, 1, 0)
+
+
+@pytest.mark.parametrize("on", [False, True])
+async def test_check_says_how_to_turn_user_install_on(discord, on):
+    discord.portal = {"integration_types_config": {"0": {}, "1": {}}} if on else {}
+    check = BotProcess(discord, (*WARBOT[:-1], "check"))
+    assert await check.run() == 0
+    assert ("tick User Install" in check.output) != on

@@ -100,6 +100,8 @@ class Interaction:
 
     def follow_up(self, body, files):
         self._check_token()
+        if self.channel.installer and len(self.followups) == 5:
+            raise ApiError(40094, breach="a sixth follow-up")
         self.followups.append(self.channel.post(body, files, self))
         return self.followups[-1]
 
@@ -118,7 +120,7 @@ class Interaction:
             "id": str(self.id),
             "type": self.type,
             "user": self.member.user,
-            "authorizing_integration_owners": {"0": str(self.channel.server.id)},
+            "authorizing_integration_owners": self.channel.owners,
         }
         return {
             "type": 20 if self.type == COMMAND else 19,
@@ -165,12 +167,16 @@ class Interaction:
             "member": self.member.payload(),
             "app_permissions": str(self.channel.permissions.value),
             "attachment_size_limit": UPLOAD_LIMIT,
-            "authorizing_integration_owners": {"0": server},
+            "authorizing_integration_owners": self.channel.owners,
             "context": 0,
             "entitlements": (),
             "locale": "en-US",
             "guild_locale": "en-US",
         }
+        if self.channel.kind != "server":
+            for key in ("guild_id", "guild", "guild_locale", "member"):
+                del payload[key]
+            payload |= {"user": self.member.user, "context": 1 if self.channel.kind == "bot" else 2}
         if source_payload:
             payload["message"] = source_payload
         return payload

@@ -3,7 +3,7 @@
 from .protocol import ApiError, require
 
 UPLOAD_LIMIT = 10 * 2**20
-BUTTON = 2
+BUTTON = USER_COMMAND = 2
 
 
 def fits(name, value, most, least=0):
@@ -84,6 +84,9 @@ def check_choices(choices):
 def check_commands(commands):
     fits("commands", commands, 100)
     for command in commands:
+        if command.get("type") == USER_COMMAND:
+            fits("command name", command["name"], 32, least=1)
+            continue
         total = check_command(command)
         require(total <= 8000, f"a command holds {total} characters, over 8000")
 

@@ -56,6 +56,11 @@ class Member:
         """Run a command, such as "houserules save". Options go unchecked, so bad ones can too."""
         return Interaction(self, channel, COMMAND, command_data(channel, command, options))
 
+    def right_click(self, channel, command, member):
+        registered = channel.discord.commands[command]
+        data = {"id": registered["id"], "name": command, "type": 2, "target_id": str(member.id)}
+        return Interaction(self, channel, COMMAND, data | {"resolved": resolved(channel, [member])})
+
     async def suggestions(self, channel, command, /, **typed):
         """The names that are offered while the last of these options is being typed."""
         data = options = command_data(channel, command, typed)
@@ -108,12 +113,18 @@ def command_data(channel, command, values):
     registered = channel.discord.commands.get(name, {"id": "1"})
     data = {"id": registered["id"], "name": name, "type": 1, "options": options}
     if users := [value for value in values.values() if isinstance(value, Member)]:
-        members = [user for user in users if user.id in channel.server.members]
-        data["resolved"] = {
-            "users": {str(user.id): user.user for user in users},
-            "members": {str(member.id): member.payload() for member in members},
-        }
+        data["resolved"] = resolved(channel, users)
     return data
+
+
+def resolved(channel, users):
+    members = [
+        user for user in users if channel.kind == "server" and user.id in channel.server.members
+    ]
+    return {
+        "users": {str(user.id): user.user for user in users},
+        "members": {str(member.id): member.payload() for member in members},
+    }
 
 
 def option(name, value):

@@ -7,6 +7,11 @@ from .messages import Message
 from .protocol import EPHEMERAL, ApiError, snowflake, timestamp
 
 TEXT, THREAD = 0, 11
+PRIVATE_TYPES = {"bot": 1, "group": 3}
+IN_A_RESPONSE = Permissions(
+    embed_links=True, attach_files=True, view_channel=True, send_messages=True
+)
+"""As reported where the bot has only tokens. They are no leave to call the channel."""
 
 
 class Server:
@@ -30,6 +35,10 @@ class Server:
     def admit(self, member):
         self.members[member.id] = member
         return member
+
+    def remove_bot(self):
+        del self.discord.servers[self.id]
+        self.emit("GUILD_DELETE", {"id": str(self.id)})
 
     def emit(self, name, data):
         self.discord.gateway.emit(self.id, name, data)
@@ -56,6 +65,8 @@ class Channel:
         self.name, self.parent = name, parent
         self.permissions = Permissions(EVERYDAY.value if server.id in self.discord.servers else 0)
         self.archived = self.locked = self.deleted = False
+        self.kind, self.installer, self.forces_private = "server", None, False
+        """With an installer, it is only that member's own install that brings the bot."""
         self.by_id = {}
         self.by_nonce = {}
 
@@ -79,7 +90,7 @@ class Channel:
 
     def post(self, body, files, interaction=None):
         self.must_exist()
-        flags = body.get("flags") or 0
+        flags = (body.get("flags") or 0) | EPHEMERAL * self.forces_private
         if self.locked and not flags & EPHEMERAL:
             raise ApiError(160005)
         message = Message(self, flags if interaction else flags & ~EPHEMERAL, interaction)
@@ -122,7 +133,15 @@ class Channel:
         ):
             raise ApiError(50013)
 
+    @property
+    def owners(self):
+        """Whose install authorises an interaction here."""
+        return {"1": str(self.installer.id)} if self.installer else {"0": str(self.server.id)}
+
     def payload(self):
+        if self.kind in PRIVATE_TYPES:
+            people = [each.user for each in self.server.members.values() if not each.is_bot]
+            return {"id": str(self.id), "type": PRIVATE_TYPES[self.kind], "recipients": people}
         payload = {
             "id": str(self.id),
             "guild_id": str(self.server.id),

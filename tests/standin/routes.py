@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .limits import check_commands
-from .protocol import ApiError, snowflake
+from .protocol import ApiError, require, snowflake
 
 
 class Route(NamedTuple):
@@ -71,6 +71,11 @@ def get_commands(discord, call):
 @route("commands", "PUT", "/applications/{application}/commands")
 def put_commands(discord, call):
     check_commands(call.body)
+    installs = {*map(int, discord.portal.get("integration_types_config", "0"))}
+    for command in call.body:
+        require(
+            {*(command.get("integration_types") or ())} <= installs | {0}, "an install that is off"
+        )
     if entry_points(discord.commands.values()) - entry_points(call.body):
         raise ApiError(50240, breach="a bulk update drops the Entry Point command")
     discord.commands = {each["name"]: registered(discord, each) for each in call.body}

@@ -11,7 +11,7 @@ from . import rest
 from .faults import Faults
 from .gateway import Gateway
 from .members import Member
-from .places import Server
+from .places import IN_A_RESPONSE, Server
 from .protocol import snowflake
 from .ratelimits import RateLimits
 from .routes import ROUTES
@@ -77,6 +77,12 @@ class Discord:
             self.servers[number] = server
             server.emit("GUILD_CREATE", server.payload())
         return server
+
+    def conversation(self, kind):
+        """A channel of the `kind` "group", "bot" or "server". Name its `installer` before use."""
+        channel = self.server(has_bot=False).channel()
+        channel.kind, channel.permissions = kind, IN_A_RESPONSE
+        return channel
 
     def age_tokens(self, seconds=16 * 60):
         """Make every token issued so far this much older. The bot's own clock does not move."""
