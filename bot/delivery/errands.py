@@ -22,6 +22,8 @@ class Errand:
         debt, showing = self._debt, self._showing
         if debt.copy and debt.copy.original and not debt.copy.message:
             debt.note_copy(await self._wire.find(showing.channel, debt.copy))
+            debt.doubt()  # so that the next errand, which may be its first post, is drawn afresh
+            return None
         if (copy := debt.copy) and copy.message not in (0, debt.lost_message):
             if showing.remove and await self._removed(copy):
                 return None

@@ -1,25 +1,27 @@
 """One share of the CPU for all automatic play, however many games want it.
 
 Each piece of such work is a `Job`, which breathes after each slice. Slices then take turns, one for
-each round of the event loop, so a press never waits behind more than one. The job that has had the
-fewest goes first, so a short game does not queue behind endless ones. Long jobs go one by one, lest
-they all finish, and are all drawn, at the same moment.
+each round of the event loop, so a press never waits behind more than one. The more slices a job
+has had, the more it lets pass, so a short game does not queue behind endless ones. Long jobs come
+last and go one by one, lest they all finish, and are all drawn, at the same moment.
 """
 
 import asyncio
 from heapq import heappop, heappush
 from itertools import count
+from math import inf
 from weakref import WeakKeyDictionary
 
 BATTLES_A_BREATH = 50
 """A slice of work: a millisecond or a few."""
 _LONG = 64  # slices
+_LET_PASS = 4  # slices, for each that a job has had
 
 
 class _Budget:
     def __init__(self) -> None:
         self.handed_out = 0
-        self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
+        self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
         self.job_numbers = count()
 
     async def next_slice(self, had: int, job: int) -> None:
@@ -27,7 +29,8 @@ class _Budget:
         if not self._waiting:
             loop.call_soon(self._hand_out)
         turn = loop.create_future()
-        heappush(self._waiting, (min(had, _LONG), job, turn))
+        place = self.handed_out + had * _LET_PASS if had < _LONG else inf
+        heappush(self._waiting, (place, job, turn))
         await turn
 
     def _hand_out(self) -> None:

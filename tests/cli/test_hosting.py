@@ -12,7 +12,6 @@ from discord import Intents
 
 from bot.delivery.reach import WANTED
 from tests.cli.host import Bot, patient_discord, warbot
-from tests.standin.process import WARBOT
 
 both_commands = pytest.mark.parametrize("command", ["run", "check"])
 LAUNCH = {
@@ -198,6 +197,5 @@ async def test_a_certificate_that_fails_is_not_blamed_on_a_firewall(
 @pytest.mark.parametrize("on", [False, True])
 async def test_check_says_how_to_turn_user_install_on(discord, on):
     discord.portal = {"integration_types_config": {"0": {}, "1": {}}} if on else {}
-    check = BotProcess(discord, (*WARBOT[:-1], "check"))
-    assert await check.run() == 0
-    assert ("tick User Install" in check.output) != on
+    status, output = await warbot(discord, "check")
+    assert (status, "tick User Install" in output) == (0, not on)

@@ -105,6 +105,6 @@ async def test_a_short_job_does_not_queue_behind_long_ones():
         return job.age
 
     long_ones = asyncio.gather(*(work(200) for _ in range(50)))
-    await work(20)
-    assert await work(10) < 30  # in strict turns, 500
+    await work(30)
+    assert await work(10) < 100  # in strict turns, 500
     await long_ones
