@@ -15,7 +15,7 @@ _QUOTED = 100  # characters: an option can hold far more than a message can
 
 WORDING = {
     Why.NOT_IN_SERVER: later(
-        "That is only for servers that have added me. Ask an admin to add me to one."
+        "That is only for servers that have added me. Ask an admin to add me."
     ),
     Why.UNSEEN: later(
         "Discord shows my replies here to you alone, so friends cannot see that lobby. Ask a"

@@ -99,7 +99,7 @@ async def test_a_backup_of_a_running_bot_can_be_restored_and_played_on(discord, 
 
     async with Bot(discord, database=copy):
         assert (await ben.press(table, "Flip")).text == first_time
-    assert "pot" in first_time
+    assert first_time.startswith(("Battle 1", "War! · Battle 1"))
 
 
 @both_commands
@@ -192,3 +192,10 @@ async def test_a_certificate_that_fails_is_not_blamed_on_a_firewall(
     async with secure_server(tmp_path) as discord.api_url:
         status, output = await warbot(discord, command, env=trust)
     assert (status, output.count(advice), output.count("firewall")) == (1, 1, 0)
+
+
+@pytest.mark.parametrize("on", [False, True])
+async def test_check_says_how_to_turn_user_install_on(discord, on):
+    discord.portal = {"integration_types_config": {"0": {}, "1": {}}} if on else {}
+    status, output = await warbot(discord, "check")
+    assert (status, "tick User Install" in output) == (0, not on)
