@@ -10,21 +10,28 @@ from discord.ext import commands
 
 from bot.delivery.reach import is_private_line, reach_of
 from bot.delivery.reach import server_of as server_of
+from bot.engine.variants import PRESETS
 from bot.model.place import is_conversation
 from bot.model.spelling import folded
-from bot.play.house import variants
+from bot.play.house import house_rules, variants
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.ui.controls import MENU_SIZE, Action
+from bot.ui.languages import spoken
 from bot.ui.lobby import CLOSED
+from bot.ui.options import title_of
 from bot.ui.text import plain
+from bot.ui.wording import later
 from cogs.desk import Desk
 from cogs.desk import person_of as person_of
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
 _OLD_COPY = timedelta(minutes=50)  # Discord allows few edits of a message over an hour old
-_PERMISSION_NAMES = {"manage_guild": "Manage Server", "manage_messages": "Manage Messages"}
+_PERMISSION_NAMES = {
+    "manage_guild": later("Manage Server"),
+    "manage_messages": later("Manage Messages"),
+}
 
 
 class WarCog(commands.Cog):
@@ -45,13 +52,22 @@ class WarCog(commands.Cog):
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         known = await variants(self.club.db.live, server_of(interaction))
-        return suggestions(typed, {variant.name: plain(variant.title) for variant in known})
+        return suggestions(typed, {variant.name: plain(title_of(variant)) for variant in known})
+
+    async def rules_meant(self, interaction: discord.Interaction, typed: str | None) -> str | None:
+        """A member can type a preset's translated title, and a phone can send it as text."""
+        titles = {folded(title_of(preset)): name for name, preset in PRESETS.items()}
+        if typed is None or typed in PRESETS or folded(typed) not in titles:
+            return typed
+        own = await house_rules(self.club.db.live, server_of(interaction))
+        is_own = any(folded(variant.name) == folded(typed) for variant in own)
+        return typed if is_own else titles[folded(typed)]
 
     async def close_lobbies(self, interaction: discord.Interaction, user: discord.abc.User) -> bool:
         """For a moderator. Return whether there were any, and so the request is answered."""
         closed = await self.club.matchmaker.close(request_of(interaction), person_of(user))
         if closed:
-            await self.courier.reply(interaction, CLOSED)
+            await self.courier.reply(interaction, CLOSED.said())
         return bool(closed)
 
 
@@ -75,6 +91,7 @@ def request_of(interaction: discord.Interaction) -> Request:
         copy=reach_of(interaction, pressed.id) if pressed else None,
         response=reach_of(interaction),
         copy_is_old=pressed is not None and interaction.created_at - pressed.created_at > _OLD_COPY,
+        language=spoken.get(),
     )
 
 

@@ -17,6 +17,7 @@ from bot.play import limits
 from bot.play.clock import steady
 from bot.play.club import Club
 from bot.play.refusals import Refusal, Why
+from bot.ui.languages import language_of, spoken
 from bot.ui.refusals import refusal_page
 
 log = logging.getLogger(__name__)
@@ -82,6 +83,11 @@ class Desk:
         if not interaction.response.is_done() and await self.within_limit(interaction):
             await self.courier.reply(interaction, refusal_page(refusal))
             await self._note_names(interaction, if_known=False)
+
+
+def speak_as(interaction: discord.Interaction) -> None:
+    """For the rest of the task, of which each interaction has its own."""
+    spoken.set(language_of(interaction.locale.value))
 
 
 def person_of(user: discord.abc.User) -> Person:

@@ -1,7 +1,6 @@
 """Moves at a table, by command or by button."""
 
 from functools import partial
-from typing import Literal
 
 import discord
 from discord import Interaction, app_commands
@@ -15,7 +14,8 @@ from bot.play.refusals import Refusal, Why
 from bot.ui import asides
 from bot.ui.controls import Action
 from bot.ui.watching import TABLES_LISTED, tables_page
-from cogs.base import WarCog, control, person_of, request_of, require
+from bot.ui.wording import later
+from cogs.base import WarCog, choices, control, person_of, request_of, require
 
 _AUTO = partial(give_order, order=Order.AUTO)
 _UNTIL_WAR = partial(give_order, order=Order.UNTIL_WAR)
@@ -30,7 +30,8 @@ class GameplayCog(WarCog, name="gameplay"):
 
     @app_commands.command(description="Have your cards flipped for you, or take your seat back")
     @app_commands.describe(until="Up to the next war, or to the end of the game (the default)")
-    async def auto(self, interaction: Interaction, until: Literal["war", "end"] = "end") -> None:
+    @app_commands.choices(until=choices({"war": later("war"), "end": later("end")}))
+    async def auto(self, interaction: Interaction, until: str = "end") -> None:
         await self._play(interaction, _UNTIL_WAR if until == "war" else _AUTO)
 
     @app_commands.command(description="Bring your table to the bottom of the channel")

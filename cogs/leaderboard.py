@@ -13,8 +13,9 @@ from bot.play.refusals import Refusal, Why
 from bot.ui.boards import BOARDS, PERIODS, board_page
 from bot.ui.controls import MENU_SIZE, Action
 from bot.ui.page import Page
-from bot.ui.records import game_label, history_page, stats_page
+from bot.ui.records import game_label, game_title, history_page, stats_page
 from bot.ui.replay import replay_page
+from bot.ui.wording import say
 from cogs.base import WarCog, choices, control, person_of, request_of, server_of, suggestions
 from cogs.router import number
 
@@ -24,7 +25,7 @@ _GAMES_SEARCHED = 4 * MENU_SIZE
 
 
 class LeaderboardCog(WarCog, name="leaderboard"):
-    @app_commands.command(description="See who leads this server")
+    @app_commands.command(description="See who leads here")
     @app_commands.describe(
         board="What to rank by (wins by default)",
         period="This season by default",
@@ -42,7 +43,7 @@ class LeaderboardCog(WarCog, name="leaderboard"):
         page = await self._board(interaction, Board(board), span, 0, season)
         await self.courier.reply(interaction, page, private=False)
 
-    @app_commands.command(description="A member's record in this server")
+    @app_commands.command(description="A member's record here")
     @app_commands.describe(member="Whose record (yours by default)")
     async def stats(self, interaction: Interaction, member: discord.User | None = None) -> None:
         caller, person = person_of(interaction.user), person_of(member or interaction.user)
@@ -107,7 +108,7 @@ class LeaderboardCog(WarCog, name="leaderboard"):
     @control(Action.HISTORY)
     async def turn_history(self, interaction: Interaction, user: int, page: int) -> None:
         history = await records.history_of(self.club.db.records, server_of(interaction), user, page)
-        await self.courier.replace(interaction, history_page(history, "That member"))
+        await self.courier.replace(interaction, history_page(history, say("That member")))
 
     @control(Action.REPLAY)
     async def open_replay(self, interaction: Interaction, game: int) -> None:
@@ -149,6 +150,8 @@ class LeaderboardCog(WarCog, name="leaderboard"):
 
 def _game_number(text: str) -> int:
     """Takes "12", "#12", "Game 12", or a whole suggestion, which a phone can send as text."""
+    word = game_title("").strip().casefold()
+    bare = text.casefold().strip().removeprefix("game").removeprefix(word)
     with suppress(ValueError, IndexError):
-        return number(text.casefold().strip().removeprefix("game").strip(" #").split()[0])
+        return number(bare.strip(" #").split()[0])
     raise Refusal(Why.UNKNOWN_GAME, name=text)

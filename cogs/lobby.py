@@ -24,7 +24,7 @@ class LobbyCog(WarCog, name="lobby"):
         opponent="Who to play. Leave it out for an open lobby that anyone can join",
         opponent2="A third player",
         opponent3="A fourth player",
-        rules="A preset, or one of this server's house rules",
+        rules="A preset, or house rules",
         length="How long to play",
     )
     @app_commands.choices(length=choices(LENGTHS))
@@ -39,6 +39,7 @@ class LobbyCog(WarCog, name="lobby"):
         length: str | None = None,
     ) -> None:
         named = [each for each in (opponent, opponent2, opponent3) if each]
+        rules = await self.rules_meant(interaction, rules)
         await self._challenge(interaction, named, rules, Length(length) if length else None)
 
     def context_menus(self) -> list[app_commands.ContextMenu]:
@@ -144,7 +145,7 @@ class LobbyCog(WarCog, name="lobby"):
         elif on_lobby:
             await courier.show_here(interaction, lobby.subject)
         else:
-            await courier.whisper(interaction, JOINED, lobby.subject)
+            await courier.whisper(interaction, JOINED.said(), lobby.subject)
 
 
 def _the_bot(interaction: Interaction) -> Person:

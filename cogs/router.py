@@ -13,7 +13,7 @@ import discord
 from bot.play.refusals import Refusal, Why
 from bot.ui.controls import Action, read_custom_id
 from cogs.base import WarCog
-from cogs.desk import Desk
+from cogs.desk import Desk, speak_as
 
 
 class _Route(NamedTuple):
@@ -34,6 +34,7 @@ class Router:
         }
 
     async def dispatch(self, interaction: discord.Interaction) -> None:
+        speak_as(interaction)
         desk = self._desk
         if not await desk.admit(interaction, may_move=True):
             return

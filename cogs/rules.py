@@ -28,13 +28,14 @@ class RulesCog(WarCog, name="rules"):
         await self.courier.reply(interaction, rulebook.help_page(self.desk.links))
 
     @app_commands.command(description="Learn how to play, with examples")
-    @app_commands.describe(rules="Which rules. By default your game's, else this server's")
+    @app_commands.describe(rules="Which rules. By default your game's, else the usual ones here")
     @app_commands.autocomplete(rules=WarCog.suggest_rules)
     async def rules(self, interaction: Interaction, rules: str | None = None) -> None:
         terms = await terms_here(self.club, request_of(interaction)) if rules is None else None
         if terms is None:
             settings, _ = await self.club.house.settings(server_of(interaction))
-            variant = await find_variant(self.club.db.live, server_of(interaction), rules)
+            name = await self.rules_meant(interaction, rules)
+            variant = await find_variant(self.club.db.live, server_of(interaction), name)
             terms = Terms(variant, settings.length)
         await self._explain(interaction, terms)
 
@@ -78,7 +79,7 @@ class RulesCog(WarCog, name="rules"):
     ) -> None:
         require(interaction, "manage_guild")
         options = {option: value for option, value in interaction.namespace if option in WORDS}
-        server = server_of(interaction)
+        server, base = server_of(interaction), await self.rules_meant(interaction, base)
         variant = await self.club.house.save_rules(server, cleaned(name), base, **options)
         await self.courier.reply(interaction, rulebook.saved_page(variant))
 

@@ -17,7 +17,7 @@ from bot.ui import settings as pages
 from bot.ui.asides import NOTHING_CHANGED
 from bot.ui.controls import Action
 from bot.ui.options import LENGTHS
-from bot.ui.privacy import FORGET_QUESTION, FORGOTTEN, privacy_page
+from bot.ui.privacy import FORGOTTEN, forget_question, privacy_page
 from cogs.base import WarCog, choices, control, holds, request_of, require, server_of
 from cogs.desk import is_brisk
 
@@ -30,8 +30,13 @@ class SettingsCog(WarCog, name="settings"):
         feed="How battles appear in the channel",
         pictures="Whether tables show a picture of the cards",
         idle="Minutes before Auto takes an absent player's seat",
+        language="The language of lobbies and tables",
     )
-    @app_commands.choices(length=choices(LENGTHS), feed=choices(pages.FEEDS))
+    @app_commands.choices(
+        length=choices(LENGTHS),
+        feed=choices(pages.FEEDS),
+        language=choices(pages.language_choices()),
+    )
     @app_commands.autocomplete(rules=WarCog.suggest_rules)
     @app_commands.default_permissions(manage_guild=True)
     async def settings(
@@ -42,15 +47,17 @@ class SettingsCog(WarCog, name="settings"):
         feed: str | None = None,
         pictures: bool | None = None,
         idle: app_commands.Range[int, 1, MAX_IDLE] | None = None,
+        language: str | None = None,
     ) -> None:
         require(interaction, "manage_guild")
         house, server = self.club.house, server_of(interaction)
         given = {
-            "rules": rules,
+            "rules": await self.rules_meant(interaction, rules),
             "length": length and Length(length),
             "feed": feed and Feed(feed),
             "pictures": pictures,
             "idle": idle,
+            "language": language,
         }
         if changes := {name: value for name, value in given.items() if value is not None}:
             await house.change_settings(server, **changes)
@@ -90,22 +97,22 @@ class SettingsCog(WarCog, name="settings"):
         if not (asked_in_private and granted == interaction.user.id):
             require(interaction, "manage_guild")
         await self.club.house.end_season(server_of(interaction), season, request_of(interaction))
-        await self.courier.replace(interaction, pages.SEASON_STARTED)
+        await self.courier.replace(interaction, pages.SEASON_STARTED.said())
 
     @control(Action.ASK_FORGET)
     async def ask_forget(self, interaction: Interaction) -> None:
-        await self.courier.replace(interaction, FORGET_QUESTION)
+        await self.courier.replace(interaction, forget_question())
 
     @control(Action.FORGET)
     async def forget(self, interaction: Interaction) -> None:
         await privacy.forget(self.club, interaction.user.id)
         await asyncio.gather(
-            self.courier.replace(interaction, FORGOTTEN), privacy.wipe_log(self.club.db)
+            self.courier.replace(interaction, FORGOTTEN.said()), privacy.wipe_log(self.club.db)
         )
 
     @control(Action.NEVER_MIND)
     async def never_mind(self, interaction: Interaction) -> None:
-        await self.courier.replace(interaction, NOTHING_CHANGED)
+        await self.courier.replace(interaction, NOTHING_CHANGED.said())
 
     @commands.Cog.listener()
     async def on_app_command_completion(self, interaction: Interaction, _command: object) -> None:

@@ -69,7 +69,7 @@ def update(language):
         message = message.clone()
         known = old.get(message.id, message.context)
         blank = ("",) * new.num_plurals if message.pluralizable else ""
-        message.string = known.string if known else blank
+        message.string = known.string if known and known.id == message.id else blank
         message.flags = {"fuzzy"} if known and known.fuzzy else set()
         message.user_comments = known.user_comments if known else []
         new[message.id] = message

@@ -15,7 +15,11 @@ from tests.room import Room
 
 ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "build" / "screenshots"
-STRIPS = {"table": ("battle", "war-won", "comeback"), "variants": ("steal", "razboi", "four")}
+STRIPS = {
+    "table": ("battle", "war-won", "comeback"),
+    "variants": ("steal", "razboi", "four"),
+    "razboi-ro": ("ro-lobby", "ro-war", "ro-war-won"),
+}
 
 
 def double_war_then_a_plain_end(game):
@@ -91,6 +95,19 @@ async def tour(room, shoe, shoot):
         await shoot(command)
 
 
+async def tour_in_romanian(room, shoe, shoot):
+    ana, ben, *_ = room.members
+    await room.slash(ana, "settings", language="ro")
+    shoe.next.append(seed_where(lambda g: g.last.pot == 16, "razboi"))
+    await room.challenge(ana, ben, rules="razboi")
+    await shoot("ro-lobby")
+    await room.press(ben, "Acceptă")
+    for name in ("ro-war", "ro-war-won"):
+        for member in (ana, ben):
+            await room.press(member, "Trage")
+        await shoot(name)
+
+
 def join(names):
     shots = [Image.open(FOLDER / f"{name}.png").convert("RGB") for name in names]
     width, height = shots[0].width, max(shot.height for shot in shots)
@@ -112,7 +129,8 @@ async def main():
             )
 
         await page.get_by_text("Viewport updated").first.wait_for()
-        await tour(Room(demo.env, demo.channel, demo.members), shoe, shoot)
+        for part in (tour, tour_in_romanian):
+            await part(Room(demo.env, demo.channel, demo.members), shoe, shoot)
     for name, shots in STRIPS.items():
         join(shots).save(ROOT / "docs" / f"{name}.webp", quality=90)
 

@@ -62,7 +62,8 @@ async def check_messages(bot, walk):
                     ]
                     assert (message.title, shown) == (showing.page.embeds[0].title, live)
     lobbies = await sql.column("SELECT id FROM lobbies")
-    assert [m for m in messages if "Cancel" in m.enabled and number_on(m) not in lobbies] == []
+    open_ = [m for m in messages if any(":cancel:" in each["custom_id"] for each in m.controls)]
+    assert [m for m in open_ if number_on(m) not in lobbies] == []
 
 
 async def check_boards(sql):

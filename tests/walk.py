@@ -41,7 +41,11 @@ COMMANDS = {
     "replay": lambda w: maybe(w.dice, game=("1", "2", "99")),
     "privacy": lambda w: {},
     "settings": lambda w: maybe(
-        w.dice, feed=("compact", "every"), pictures=(True, False), idle=(1, 5)
+        w.dice,
+        feed=("compact", "every"),
+        pictures=(True, False),
+        idle=(1, 5),
+        language=w.languages,
     ),
     "houserules save": lambda w: {"name": "Ours"} | maybe(w.dice, base=RULES, ace=("low",)),
     "houserules delete": lambda w: {"name": "Ours"},
@@ -50,12 +54,13 @@ COMMANDS = {
 
 
 class Walk:
-    def __init__(self, bot, clock, seed):
+    def __init__(self, bot, clock, seed, languages=("auto", "ro")):
         self.bot, self.discord, self.clock, self.dice = bot, bot.discord, clock, random.Random(seed)
         server, may = self.discord.server(), {"manage_guild": True, "manage_messages": True}
         self.channels = [server.channel(), server.channel()]
         self.members = [server.member("Mia", **may), *map(server.member, ("Ana", "Ben", "Cy"))]
-        self.requests, self._seen = [], []
+        self.members[-1].locale = "de"
+        self.languages, self.requests, self._seen = languages, [], []
 
     async def take(self, steps):
         weights = {

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import discord
+from discord import app_commands
 from discord.ext import commands
 
 from bot.cli.installation import offer_commands
@@ -16,7 +17,7 @@ from bot.delivery.timers import Timers
 from bot.model.change import NotSaved
 from bot.model.links import NO_LINKS, Links
 from bot.play.club import Club
-from cogs.desk import Desk
+from cogs.desk import Desk, speak_as
 from cogs.gameplay import GameplayCog
 from cogs.leaderboard import LeaderboardCog
 from cogs.lobby import LobbyCog
@@ -30,11 +31,19 @@ COGS = (LobbyCog, GameplayCog, RulesCog, LeaderboardCog, SettingsCog)
 _DRAIN_SECONDS = 7  # Docker kills a container ten seconds after asking it to stop
 
 
+class _Tree(app_commands.CommandTree[Any]):
+    async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
+        """Unlike a cog's, this comes before suggestions and unknown commands too."""
+        speak_as(interaction)
+        return True
+
+
 class Warbot(commands.AutoShardedBot):
     def __init__(self, club: Club, links: Links = NO_LINKS) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
+            tree_cls=_Tree,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,

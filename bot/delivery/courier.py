@@ -111,7 +111,7 @@ class Courier(RetiredCourier):
                     debt.note_copy(debt.copy.without_token())
                     with suppress(NotSaved):
                         await self.outbox.store_copy(debt)
-                await self.reply(interaction, CANNOT_SHOW)
+                await self.reply(interaction, CANNOT_SHOW.said())
             raise
 
 

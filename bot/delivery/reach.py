@@ -4,6 +4,7 @@ import discord
 
 from bot.model.handle import Handle
 from bot.model.place import conversation, is_conversation
+from bot.ui.wording import say
 
 TOKEN_SECONDS = 14.5 * 60  # Discord allows 15 minutes
 WANTED = discord.Permissions(
@@ -72,11 +73,11 @@ def lacking(interaction: discord.Interaction) -> list[str]:
     """The permissions that timers would miss here, by the names that Discord shows."""
     may, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
     needed = {
-        "View Channel": may.view_channel,
-        "Send Messages": may.send_messages or in_thread,
-        "Send Messages in Threads": may.send_messages_in_threads or not in_thread,
-        "Embed Links": may.embed_links,
-        "Attach Files": may.attach_files,
+        say("View Channel"): may.view_channel,
+        say("Send Messages"): may.send_messages or in_thread,
+        say("Send Messages in Threads"): may.send_messages_in_threads or not in_thread,
+        say("Embed Links"): may.embed_links,
+        say("Attach Files"): may.attach_files,
     }
     return [name for name, held in needed.items() if not held]
 

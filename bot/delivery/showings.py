@@ -11,6 +11,7 @@ from bot.play.club import Club
 from bot.play.debts import NoticeView, View
 from bot.play.lobby_view import LobbyView, lobby_view
 from bot.play.view import TableView
+from bot.ui.languages import speaking
 from bot.ui.lobby import lobby_page
 from bot.ui.notices import notice_page
 from bot.ui.page import Page
@@ -39,7 +40,21 @@ class Showing(NamedTuple):
 
 def drawn(view: View, known: Handle | None = None) -> Showing:
     """Only a subject's first message pings anyone. `known` is a copy that may not be stored yet."""
+    with speaking(_language_of(view)):
+        return _drawn(view, known)
 
+
+def _language_of(view: View) -> str:
+    match view:
+        case TableView():
+            return view.language
+        case LobbyView(lobby):
+            return lobby.language
+        case NoticeView(notice):
+            return notice.language
+
+
+def _drawn(view: View, known: Handle | None) -> Showing:
     def is_first(stored: Handle | None) -> bool:
         return not any(copy and copy.message for copy in (stored, known))
 

@@ -7,6 +7,7 @@ from bot.engine.rules import Length
 from bot.engine.variants import Variant
 from bot.model.change import Subject, SubjectKind
 from bot.model.handle import Handle
+from bot.model.language import ENGLISH
 from bot.model.member import Member
 from bot.model.place import Place
 
@@ -64,6 +65,8 @@ class Lobby:
     """The IDs of the members whom its first message notifies."""
     declined: list[Member] = field(default_factory=list)
     """No longer guests, but still invited."""
+    language: str = ENGLISH
+    """Its table and its notices keep this too."""
 
     @property
     def subject(self) -> Subject:

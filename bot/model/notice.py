@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from bot.model.change import Subject, SubjectKind
 from bot.model.handle import Handle
+from bot.model.language import ENGLISH
 from bot.model.member import Member
 from bot.model.place import Place
 
@@ -43,6 +44,7 @@ class Notice:
     nonce: str = field(default_factory=lambda: secrets.token_hex(12))
     id: int = 0
     version: int = 0
+    language: str = ENGLISH
 
     @property
     def withdrawn(self) -> bool:

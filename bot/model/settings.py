@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.engine.rules import Length
 from bot.engine.variants import CLASSIC
+from bot.model.language import AUTO
 
 
 class Feed(StrEnum):
@@ -20,3 +21,8 @@ class Settings(NamedTuple):
     idle: int = 5
     """Minutes."""
     season: int = 1
+    language: str = AUTO
+
+    def language_for(self, own: str) -> str:
+        """That of what a member opens or posts, given their `own`."""
+        return own if self.language == AUTO else self.language

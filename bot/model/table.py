@@ -9,6 +9,7 @@ from bot.engine.game import Game
 from bot.engine.variants import Variant
 from bot.model.change import Subject, SubjectKind
 from bot.model.handle import Handle
+from bot.model.language import ENGLISH
 from bot.model.member import Member
 from bot.model.place import Place
 from bot.model.records import Unranked
@@ -108,6 +109,7 @@ class Table:
     """The game between the last battle and the next, while that stays on show."""
     shelved: bool = False
     """Whether it could not be read when last tried."""
+    language: str = ENGLISH
 
     @property
     def subject(self) -> Subject:

@@ -44,4 +44,5 @@ def _notice(
     called = [seat.member for seat in seats if not seat.member.is_bot]
     handle = by or table.copy
     copy = handle and handle.for_a_new_post()
-    return Notice(table.place, topic, table.id, now, copy, called) if called else None
+    notice = Notice(table.place, topic, table.id, now, copy, called, language=table.language)
+    return notice if called else None

@@ -160,7 +160,7 @@ class House(RetiredHouse):
             await servers.save_settings(sql, server, settings._replace(season=season + 1))
             if request:
                 copy = request.response and request.response.for_a_new_post()
-                await notices.add(
-                    sql, Notice(request.place, Topic.SEASON, season, self._clock.now(), copy)
-                )
+                notice = Notice(request.place, Topic.SEASON, season, self._clock.now(), copy)
+                notice.language = settings.language_for(request.language)
+                await notices.add(sql, notice)
         return await season_end(self._db.records, server, season)

@@ -40,4 +40,6 @@ async def ask_again(
 ) -> None:
     copy = request.response and request.response.for_a_new_post()
     await notices.withdraw_pings(sql, lobby.id)
-    await notices.add(sql, Notice(lobby.place, Topic.ASKED_AGAIN, lobby.id, now, copy, asked))
+    notice = Notice(lobby.place, Topic.ASKED_AGAIN, lobby.id, now, copy, asked)
+    notice.language = lobby.language
+    await notices.add(sql, notice)

@@ -197,6 +197,8 @@ class Matchmaker:
     async def _open(self, sql: Sql, request: Request, lobby: Lobby) -> Arranged:
         replaced, pings = await open_lobbies.make_room(sql, lobby), []
         self._give_time(lobby)
+        settings = await servers.settings_of(sql, lobby.server)
+        lobby.language = settings.language_for(request.language)
         seated_at = await tables.seated_at(sql, lobby.server, lobby.channel, lobby.host.user)
         lobby.draft = seated_at is not None
         # Outdated rules are shown first, even if there is nobody to ask.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.model.handle import Handle
+from bot.model.language import ENGLISH
 from bot.model.member import Person
 from bot.model.place import Place
 
@@ -19,6 +20,8 @@ class Request(NamedTuple):
     """The hold that the request gives on a message that answers it."""
     copy_is_old: bool = False
     """Whether Discord will soon limit edits of the pressed message."""
+    language: str = ENGLISH
+    """The member's own."""
 
     @property
     def place(self) -> Place:

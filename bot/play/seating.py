@@ -6,6 +6,7 @@ from bot.engine.game import Game
 from bot.engine.rules import Length
 from bot.engine.variants import Variant
 from bot.model.change import Change
+from bot.model.language import ENGLISH
 from bot.model.lobby import Guest, Kind, Lobby, Stage
 from bot.model.member import Member
 from bot.model.place import Place
@@ -29,6 +30,7 @@ async def open_table(
     length: Length,
     seed: bytes,
     request: Request | None = None,
+    language: str = ENGLISH,
 ) -> Table:
     """Deal, and announce the table. With no `request` to answer, the bot posts it by itself."""
     now = clock.now()
@@ -42,6 +44,7 @@ async def open_table(
         seats=[Seat(player, Order.AUTO if player.is_bot else Order.HAND) for player in players],
         started_at=now,
         changed_at=now,
+        language=language,
     )
     if request:
         table.copy, table.starter = request.response, table.seat_of(request.person.user)
@@ -67,6 +70,7 @@ async def deal(
         length=lobby.length,
         seed=seed,
         request=request,
+        language=lobby.language,
     )
 
 

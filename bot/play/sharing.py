@@ -4,7 +4,7 @@ from bot.model.notice import Notice, Topic
 from bot.play.refusals import Refusal, Why
 from bot.play.replays import find_game
 from bot.play.request import Request
-from bot.store import notices, shares
+from bot.store import notices, servers, shares
 from bot.store.database import Database
 
 
@@ -20,4 +20,6 @@ async def share(db: Database, request: Request, number: int, battle: int, now: f
             raise Refusal(Why.SHARED_ALREADY)
         copy = request.response and request.response.for_a_new_post()
         notice = Notice(request.place, Topic.SHARED, game.id, now, copy, by=player, battle=battle)
+        settings = await servers.settings_of(sql, request.server)
+        notice.language = settings.language_for(request.language)
         await notices.add(sql, notice)

@@ -6,6 +6,7 @@ from bot.engine.variants import Variant
 from bot.engine.view import GameView, view_of
 from bot.model.change import Subject, SubjectKind
 from bot.model.handle import Handle
+from bot.model.language import ENGLISH
 from bot.model.member import Member
 from bot.model.settings import Settings
 from bot.model.table import Closing, Order, Recap, Result, Table
@@ -46,6 +47,7 @@ class TableView(NamedTuple):
     starter: int | None = None
     lull: GameView | None = None
     story: Story | None = None
+    language: str = ENGLISH
 
     @property
     def shown(self) -> GameView:
@@ -78,6 +80,7 @@ def table_view(table: Table) -> TableView:
         result=table.result,
         changed_at=table.changed_at,
         starter=table.starter,
+        language=table.language,
         lull=view_of(lull) if (lull := lulls.on_show(table)) else None,
     )
 

@@ -15,8 +15,8 @@ SETTINGS_COLUMNS = ", ".join(Settings._fields)
 
 
 def read_settings(row: Any) -> Settings:
-    rules, length, feed, pictures, idle, season = row
-    return Settings(rules, Length(length), Feed(feed), bool(pictures), idle, season)
+    rules, length, feed, pictures, idle, season, language = row
+    return Settings(rules, Length(length), Feed(feed), bool(pictures), idle, season, language)
 
 
 def read_variant(name: str, duel: str, crowd: str) -> Variant:

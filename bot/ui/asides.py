@@ -14,11 +14,7 @@ from bot.ui.page import Page
 from bot.ui.seats import seat_lines
 from bot.ui.table import decision_row, names_at, on_show, waiting_for
 from bot.ui.text import lines, link, mention, when
-from bot.ui.wording import (
-    later,
-    say,
-    sentences,
-)
+from bot.ui.wording import later, say, sentences
 
 NOTHING_CHANGED = Page(later("Nothing was changed."))
 CANNOT_SHOW = Page(

@@ -8,13 +8,7 @@ from bot.ui.controls import Action, Option, Row, button, menu
 from bot.ui.names import told_apart
 from bot.ui.page import GOLD, Page, panel
 from bot.ui.text import dotted, lines, listed, paragraphs
-from bot.ui.wording import (
-    Phrase,
-    later,
-    percentage,
-    say,
-    say_count,
-)
+from bot.ui.wording import Phrase, later, percentage, say, say_count
 
 BOARDS = {
     Board.WINS: later("Wins"),

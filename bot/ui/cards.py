@@ -3,22 +3,9 @@
 from collections.abc import Iterable
 
 from bot.engine.battle import Battle
-from bot.engine.cards import (
-    ACE,
-    JACK,
-    JOKER,
-    KING,
-    QUEEN,
-    SUITS,
-    Card,
-    Rank,
-    rank_of,
-    suit_of,
-)
+from bot.engine.cards import ACE, JACK, JOKER, KING, QUEEN, SUITS, Card, Rank, rank_of, suit_of
 from bot.engine.rules import Rules
-from bot.ui.wording import (
-    later,
-)
+from bot.ui.wording import later
 
 _RANK_WORDS = {
     JACK: later("jack"),

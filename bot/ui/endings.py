@@ -12,15 +12,7 @@ from bot.play.results import RANKED_A_DAY
 from bot.play.view import TableView
 from bot.ui.pictures.scene import SEAT_MARKS
 from bot.ui.text import dotted, lines, listed
-from bot.ui.wording import (
-    grouped,
-    later,
-    later_count,
-    percent,
-    say,
-    say_count,
-    sentences,
-)
+from bot.ui.wording import grouped, later, later_count, percent, say, say_count, sentences
 
 UNRANKED = {
     Unranked.BOT: later("Unranked: games with the bot never count."),

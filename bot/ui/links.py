@@ -2,9 +2,7 @@
 
 from bot.model.links import Links
 from bot.ui.text import dotted
-from bot.ui.wording import (
-    later,
-)
+from bot.ui.wording import later
 
 _LABELS = (later("Privacy policy"), later("Terms of service"), later("Support"))
 _BRACKETS = str.maketrans({"(": "%28", ")": "%29"})  # they would end the link early

@@ -14,12 +14,7 @@ from bot.ui.names import names_of
 from bot.ui.options import LENGTHS, LOOP_WARNING, OUTDATED, gist, in_brief, title_of
 from bot.ui.page import GREY, Page, panel
 from bot.ui.text import bold, lines, listed, mention, paragraphs, plain, quoted, when
-from bot.ui.wording import (
-    later,
-    say,
-    say_count,
-    sentences,
-)
+from bot.ui.wording import later, say, say_count, sentences
 
 _SECONDS_A_BATTLE = 4  # by hand: every player's press, and a look at the cards
 _CLOSED = {

@@ -8,9 +8,7 @@ from itertools import count
 from bot.model.member import Member
 from bot.model.spelling import visible
 from bot.ui.text import escaped
-from bot.ui.wording import (
-    say,
-)
+from bot.ui.wording import say
 
 _FORMER = re.compile(r"Former member ([0-9a-f]{6})")
 

@@ -8,13 +8,7 @@ from typing import Literal, NamedTuple
 from bot.engine.rules import QUICK_BATTLES, TIMED_MINUTES, Length, Rules
 from bot.engine.variants import Variant
 from bot.ui.text import dotted
-from bot.ui.wording import (
-    Phrase,
-    later,
-    later_count,
-    say,
-    say_as,
-)
+from bot.ui.wording import Phrase, later, later_count, say, say_as
 
 
 class Words(NamedTuple):

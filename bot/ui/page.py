@@ -7,11 +7,7 @@ import discord
 
 from bot.ui.controls import Row
 from bot.ui.text import paragraphs
-from bot.ui.wording import (
-    Phrase,
-    later,
-    say,
-)
+from bot.ui.wording import Phrase, later, say
 
 GREEN, RED, GOLD, GREY = 0x2E9E6B, 0xD62B3B, 0xF5B82E, 0x80848E
 NO_EMBEDS = later("Only buttons, or nothing below? Turn on **Show embeds** in Settings → Chat.")

@@ -13,10 +13,7 @@ from bot.ui.languages import bound
 from bot.ui.links import links_line
 from bot.ui.page import Page, Upload, panel
 from bot.ui.text import paragraphs
-from bot.ui.wording import (
-    later,
-    say,
-)
+from bot.ui.wording import later, say
 
 _FILE, _ARCHIVE = "warbot-data.json", "warbot-data.zip"
 _PROMPT_BYTES = 4 * 2**20  # the upload is part of a response, which has three seconds

@@ -13,14 +13,10 @@ from bot.ui.names import names_by_id
 from bot.ui.options import title_of
 from bot.ui.page import Page, panel
 from bot.ui.text import bold, dotted, escaped, lines, listed, ordinal, plain, when
-from bot.ui.wording import (
-    later,
-    percentage,
-    say,
-    say_count,
-)
+from bot.ui.wording import later, percentage, say, say_count
 
 _RULES_LISTED = 8
+_LONGEST_FIELD = 1024  # Discord's limit
 _NO_GAMES = later("{name} has not finished a game here yet. `/challenge` starts one.")
 
 
@@ -42,13 +38,17 @@ def stats_page(stats: Stats, caller: Person) -> Page:
 
 
 def _by_rules(tallies: Sequence[Tally]) -> str:
+    """As many as fit. The rest are added up."""
     tallies = sorted(tallies, key=lambda tally: tally.variant not in PRESETS)
-    groups = [(_title(each.variant), [each]) for each in tallies[:_RULES_LISTED]]
-    if rest := tallies[_RULES_LISTED:]:
-        groups.append((say("Others"), rest))
-    return lines(
-        *(say("{rules}: {record}", rules=title, record=_record(group)) for title, group in groups)
-    )
+    texts = (_rules_lines(tallies[:n], tallies[n:]) for n in range(_RULES_LISTED, -1, -1))
+    return next(text for text in texts if len(text) <= _LONGEST_FIELD)
+
+
+def _rules_lines(named: Sequence[Tally], rest: Sequence[Tally]) -> str:
+    rows = [(_title(each.variant), _record([each])) for each in named]
+    if rest:
+        rows.append((say("Others"), _record(rest)))
+    return lines(*(say("{rules}: {record}", rules=title, record=record) for title, record in rows))
 
 
 def _both_names(stats: Stats, caller: Person) -> tuple[str, str]:

@@ -6,10 +6,7 @@ from bot.play.limits import CHALLENGES_A_MINUTE, OPEN_LOBBIES, STILL_REQUESTS, S
 from bot.play.refusals import Refusal, Why
 from bot.ui.page import Page
 from bot.ui.text import bold
-from bot.ui.wording import (
-    Phrase,
-    later,
-)
+from bot.ui.wording import Phrase, later
 
 _QUOTED = 100  # characters: an option can hold far more than a message can
 

@@ -16,13 +16,7 @@ from bot.ui.links import links_line
 from bot.ui.options import LOOP_WARNING, OUTDATED, in_brief, title_of, war_sizes, words
 from bot.ui.page import NO_EMBEDS, Page, panel
 from bot.ui.text import bold, lines, paragraphs
-from bot.ui.wording import (
-    later,
-    later_count,
-    say,
-    say_count,
-    sentences,
-)
+from bot.ui.wording import later, later_count, say, say_count, sentences
 
 _GOALS = {
     Length.FULL: later("Win every card. A player with none left is out."),

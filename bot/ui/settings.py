@@ -3,27 +3,29 @@
 from collections.abc import Sequence
 
 from bot.engine.variants import Variant
+from bot.model.language import AUTO, ENGLISH
 from bot.model.settings import Feed, Settings
 from bot.ui.controls import GRAVE, Action, button
+from bot.ui.languages import LANGUAGES, own_name
 from bot.ui.options import LENGTHS, title_of
 from bot.ui.page import Page, panel
 from bot.ui.text import escaped, lines, listed, paragraphs
-from bot.ui.wording import (
-    grouped,
-    later,
-    say,
-    say_count,
-)
+from bot.ui.wording import grouped, later, say, say_count
 
 FEEDS = {
     Feed.COMPACT: later("Compact: buttons edit the table in place"),
     Feed.EVERY: later("Every: each battle flipped by hand is a new post"),
 }
+_FOLLOWS = later("That of whoever opens the lobby")
 SEASON_STARTED = Page(later("The new season has begun."))
 _NOT_A_MEMBER = later(
     "⚠️ I am not a member of this server, so a table with no press for 15 minutes cannot update"
     " or ping. [Invite me]({link}) to mend that."
 )
+
+
+def language_choices() -> dict[str, str]:
+    return {AUTO: _FOLLOWS} | {code: own_name(code) for code in LANGUAGES}
 
 
 def settings_page(
@@ -41,6 +43,7 @@ def settings_page(
         say("Feed"): FEEDS[settings.feed].said(),
         say("Pictures"): say("On") if settings.pictures else say("Off"),
         say("Idle"): idle,
+        say("Language"): _language(settings.language),
         say("Season"): grouped(settings.season),
     }
     text = paragraphs(
@@ -50,6 +53,10 @@ def settings_page(
     title = say("Settings saved") if saved else say("Settings")
     footer = say("To change one, run /settings with that option.")
     return Page(embeds=[panel(title, text, footer=footer)])
+
+
+def _language(code: str) -> str:
+    return _FOLLOWS.said() if code == AUTO else own_name(code if code in LANGUAGES else ENGLISH)
 
 
 def _lack(permissions: Sequence[str]) -> str | None:

@@ -17,13 +17,7 @@ from bot.ui.pictures.chart import draw_chart
 from bot.ui.pictures.scene import SEAT_NAMES, Chart, Mark, Scene, Spot, extremes
 from bot.ui.pictures.table import draw_table
 from bot.ui.text import listed
-from bot.ui.wording import (
-    Phrase,
-    later,
-    say,
-    say_count,
-    sentences,
-)
+from bot.ui.wording import Phrase, later, say, say_count, sentences
 
 Shown = TypeVar("Shown", Scene, Chart)
 

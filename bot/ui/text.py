@@ -9,9 +9,7 @@ from babel.lists import format_list
 from bot.model.place import is_conversation
 from bot.model.spelling import visible
 from bot.ui.languages import current
-from bot.ui.wording import (
-    later,
-)
+from bot.ui.wording import later
 
 _BIDI_CONTROLS = (0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _DROPPED = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *_BIDI_CONTROLS))

@@ -38,6 +38,10 @@ async def test_start_up_names_the_database_and_syncs_only_changed_commands(disco
         await bot.restart()
         assert syncs() == 2
 
+        discord.commands["flip"]["description_localizations"]["ro"] = "O traducere mai veche"
+        await bot.restart()
+        assert syncs() == 3
+
 
 async def test_check_changes_nothing_and_works_beside_a_running_bot(discord, db_path):
     status, output = await warbot(discord, "check", database=db_path)

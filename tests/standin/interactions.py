@@ -170,7 +170,7 @@ class Interaction:
             "authorizing_integration_owners": self.channel.owners,
             "context": 0,
             "entitlements": (),
-            "locale": "en-US",
+            "locale": self.member.locale,
             "guild_locale": "en-US",
         }
         if self.channel.kind != "server":

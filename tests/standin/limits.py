@@ -74,10 +74,16 @@ def check_control(control):
             fits("option description", option.get("description"), 100)
 
 
+def longest(part, key):
+    """Each translation has the limit, and only the longest counts towards a command's 8000."""
+    texts = part.get(key), *(part.get(f"{key}_localizations") or {}).values()
+    return max(fits(f"a command's {key}", text, 100, least=1) for text in texts)
+
+
 def check_choices(choices):
     fits("choices", choices, 25)
     for choice in choices:
-        fits("choice name", choice["name"], 100, least=1)
+        longest(choice, "name")
         fits("choice value", str(choice["value"]), 100)
 
 
@@ -101,7 +107,7 @@ def check_command(part):
     check_choices(choices)
     return (
         fits("command name", part["name"], 32, least=1)
-        + fits("command description", part.get("description"), 100, least=1)
-        + sum(len(choice["name"]) + len(str(choice["value"])) for choice in choices)
+        + longest(part, "description")
+        + sum(longest(choice, "name") + len(str(choice["value"])) for choice in choices)
         + sum(map(check_command, options))
     )

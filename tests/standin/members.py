@@ -26,7 +26,7 @@ class Member:
     def __init__(self, name, *, bot=False, **permissions):
         self.id, self.name, self.is_bot = snowflake(), name, bot
         self.permissions = Permissions(EVERYDAY.value, **permissions)
-        self.pings = 0
+        self.pings, self.locale = 0, "en-US"
 
     def __repr__(self):
         return self.name

@@ -60,3 +60,5 @@ CREATE TABLE shares (
     battle INTEGER NOT NULL,
     PRIMARY KEY (game, battle)
 ) STRICT, WITHOUT ROWID;
+
+ALTER TABLE servers ADD COLUMN language TEXT NOT NULL DEFAULT 'auto';

@@ -8,9 +8,7 @@ from bot.ui.pictures import courts
 from bot.ui.pictures.palette import GREY, INK, NAVY, PAPER, RED, SEAT_COLOURS, Colour, mix
 from bot.ui.pictures.shapes import SEAT_SHAPES, STAR, SUIT_SHAPES, Point, placed
 from bot.ui.pictures.sketch import Sketch, Sprite
-from bot.ui.wording import (
-    say,
-)
+from bot.ui.wording import say
 
 _DIAMOND = SUIT_SHAPES[2]
 _FIGURES = {JACK: courts.jack, QUEEN: courts.queen, KING: courts.king}

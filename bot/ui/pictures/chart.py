@@ -27,11 +27,7 @@ from bot.ui.pictures.palette import (
 from bot.ui.pictures.scene import Chart
 from bot.ui.pictures.shapes import SEAT_SHAPES, Point, placed
 from bot.ui.pictures.sketch import Sketch, Sprite, text_width
-from bot.ui.wording import (
-    grouped,
-    say,
-    say_as,
-)
+from bot.ui.wording import grouped, say, say_as
 
 _Counts: TypeAlias = Sequence[int]
 _Line: TypeAlias = list[tuple[float, _Counts]]

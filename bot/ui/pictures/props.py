@@ -26,10 +26,7 @@ from bot.ui.pictures.palette import (
 from bot.ui.pictures.scene import Mark
 from bot.ui.pictures.shapes import CROWN, SEAT_SHAPES, STAR, SUIT_SHAPES, outline, placed, symmetric
 from bot.ui.pictures.sketch import Sketch, Sprite, text_width
-from bot.ui.wording import (
-    later,
-    say,
-)
+from bot.ui.wording import later, say
 
 RAIL_TOP = HEIGHT - 28
 

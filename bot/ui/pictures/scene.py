@@ -5,9 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.engine.cards import Card
-from bot.ui.wording import (
-    later,
-)
+from bot.ui.wording import later
 
 SEAT_MARKS = ("🔵", "🔺", "🟩", "⭐")
 """One shape and one colour a seat, the same in the text as in the picture."""

@@ -20,9 +20,7 @@ from bot.ui.pictures.palette import (
 from bot.ui.pictures.scene import Mark, Scene, Spot
 from bot.ui.pictures.sketch import Sprite
 from bot.ui.pictures.spread import Room, spread
-from bot.ui.wording import (
-    say,
-)
+from bot.ui.wording import say
 
 _BANNER_Y = 22
 _DOWN_TOP = 43

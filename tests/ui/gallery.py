@@ -1,0 +1,207 @@
+"""Every page, with the longest names and large numbers. Only the bot's own wording has letters."""
+
+import asyncio
+from dataclasses import replace
+from functools import cache, partial
+from itertools import product
+
+from bot.engine.feat import Deed, Feat
+from bot.engine.game import Game
+from bot.engine.outcome import Ending
+from bot.engine.rules import OPTIONS, Length
+from bot.engine.strategy import autoplay, play_out
+from bot.engine.variants import CLASSIC, PRESETS
+from bot.model.boards import Board, Entry, Period, Standings
+from bot.model.handle import Handle
+from bot.model.links import Links
+from bot.model.lobby import Guest, Kind, Lobby, Stage
+from bot.model.member import Member, Person
+from bot.model.notice import Notice, Topic
+from bot.model.records import HeadToHead, PastGame, Tally, Unranked
+from bot.model.settings import Feed, Settings
+from bot.model.table import Closing, Order, Result, Seat, Table
+from bot.play import moves, pace
+from bot.play.debts import Moment, NoticeView
+from bot.play.house import SeasonEnd
+from bot.play.lobby_view import LobbyView
+from bot.play.records import History, Stats
+from bot.play.refusals import Refusal, Why
+from bot.play.replays import play_again
+from bot.play.view import full_view, table_view
+from bot.ui import asides, boards, lobby, privacy, records, rulebook, settings
+from bot.ui.notices import notice_page
+from bot.ui.refusals import refusal_page
+from bot.ui.replay import replay_page
+from bot.ui.table import opening_page, table_page
+from bot.ui.watching import TABLES_LISTED, tables_page
+
+LONGEST = "*" * 32  # each is escaped, and equal names are numbered
+ID, MANY = 2**62, 19_999
+MEMBERS = [Member(n, ID + n, LONGEST, False) for n in range(4)]
+ODD_MEMBERS = [Member(4, -1, "Former member 012345", False), Member(5, 5, "\u3164", False)]
+COPY = Handle(ID, 0, "", 0)
+LINKS = Links(*["https://example.com"] * 3)
+HOUSE_RULES = [
+    *(
+        CLASSIC.changed(LONGEST, **{option: value})
+        for option, values in OPTIONS.items()
+        for value in values
+        if option != "steal"
+    ),
+    PRESETS["steal"].changed(LONGEST, ace="circular", short_war="last-card", fighters="tied"),
+]
+VARIANTS = [*PRESETS.values(), *HOUSE_RULES]
+RESULTS = [
+    *(Result(MANY, why, None, (1000, 999)) for why in (None, *Unranked)),
+    *(Result(MANY, None, (before, 1233, 1000), (1000, 999)) for before in (None, 1233, 1234)),
+]
+
+
+@cache
+def gallery():
+    """Each item draws one page, in the language that is then spoken."""
+    parts = (tables, results, lobbies, pasts, standings, stats, rule_book, management)
+    return [draw for part in parts for draw in part()]
+
+
+def table_of(variant, seats, length=Length.QUICK, order=Order.HAND, **chosen):
+    game = Game.deal(variant.rules_for(seats), seats, bytes([seats]), length)
+    players = [Seat(member, order) for member in MEMBERS[:seats]]
+    return Table(ID, ID, ID, Settings(**chosen), variant, game, players, 0, 0, copy=COPY)
+
+
+def at(view):
+    yield partial(table_page, view)
+    yield partial(asides.surrender_question, view)
+    for seat in range(len(view.seats)):
+        yield partial(asides.after_move, view, seat, with_battle=True)
+
+
+def tables():
+    for variant, seats in product((*PRESETS.values(), HOUSE_RULES[-1]), (2, 4)):
+        table = table_of(variant, seats, Length.FULL, pictures=seats == 2)
+        yield partial(opening_page, table_view(table), 0)
+        for _ in range(60):
+            if not table.over:
+                yield from at(table_view(table))
+                autoplay(table.game, table.game.due[0])
+    for variant, order in product(PRESETS.values(), Order):
+        table = table_of(variant, 3, Length.TIMED, order)
+        moves.surrender(table, 2)
+        for _ in range(4):
+            asyncio.run(pace.catch_up(table, may_run=True))
+            yield from at(view := table_view(table))
+    yield partial(tables_page, [view] * TABLES_LISTED, MANY, None)
+    yield partial(asides.ended_by_moderator, view)
+    for closing in Closing:
+        yield from at(view._replace(closing=closing, over=True))
+    for topic, about in product((Topic.NUDGE, Topic.YOUR_TURN, Topic.CUT_SHORT), (view, None)):
+        yield notice(topic, about)
+
+
+def notice(topic, about):
+    posted = Notice(None, topic, ID, 0, members=MEMBERS, by=MEMBERS[0])
+    return partial(notice_page, NoticeView(posted, about))
+
+
+def finished(variant, seats, **chosen):
+    table = table_of(variant, seats, Length.FULL, **chosen)
+    play_out(table.game)
+    table.result = RESULTS[0]
+    return table
+
+
+@cache
+def results_for_two():
+    """Each ending with each feat and each piece of news, whether or not play would join them."""
+    view = asyncio.run(full_view(finished(CLASSIC, 2)))
+    feats = [Feat(deed, 26, 1, 0.12) for deed in Deed] + [Feat(Deed.COMEBACK, 10, 1)]
+    return [
+        view._replace(
+            game=view.game._replace(outcome=view.game.outcome._replace(ending=ending)),
+            story=view.story._replace(feat=feat),
+            result=result,
+        )
+        for ending, feat, result in product(Ending, feats, RESULTS)
+    ]
+
+
+def results():
+    yield from (partial(table_page, view) for view in results_for_two()[::3])
+    for variant in PRESETS.values():
+        view = asyncio.run(full_view(finished(variant, 4, pictures=False)))
+        yield from at(view._replace(result=RESULTS[0]._replace(score=(MANY,) * 4)))
+    drawn = view.game._replace(outcome=view.game.outcome._replace(places=(1, 1, 1, 1)))
+    story = view.story._replace(champions=(0, 1, 2, 3), feat=None)
+    yield from at(view._replace(game=drawn, story=story, settings=Settings()))
+
+
+def lobbies():
+    host, *others = MEMBERS
+    parties = [Guest(others[0], True)], [Guest(others[0]), Guest(others[1], spared=True)]
+    for kind, guests, stage in product(Kind, parties, Stage):
+        guests = [Guest(host, True), *guests]
+        one = Lobby(ID, ID, ID, 0, kind, HOUSE_RULES[-1], Length.FULL, guests, stage=stage)
+        one.left, one.declined = others[0], [others[2], *ODD_MEMBERS]
+        yield partial(lobby.lobby_page, LobbyView(one, tuple(VARIANTS), Unranked.DAILY_LIMIT, 500))
+        yield notice(Topic.ASKED_AGAIN, one)
+    yield partial(asides.already_seated, ID, one)
+    for variant, typical in product(VARIANTS, (None, MANY)):
+        again = replace(one, variant=variant, stage=Stage.WAITING, kind=Kind.DUEL, rematch_of=1)
+        yield partial(lobby.lobby_page, LobbyView(again, (*PRESETS.values(),) * 7, None, typical))
+
+
+def pasts():
+    for seats in (2, 4):
+        game = finished(PRESETS["razboi"], seats).game
+        variant, players = PRESETS["razboi"]._replace(name=LONGEST), MEMBERS[:seats]
+        facts = game.seed, game.log, players, game.outcome.places, game.battles, Unranked.BOT
+        past = PastGame(MANY, 0, variant, game.length, *facts)
+        for battle in (1, game.battles):
+            replay = asyncio.run(play_again(past, battle))
+            yield partial(replay_page, replay, pictures=True)
+            yield notice(Topic.SHARED, Moment(replay, pictures=False))
+        games = [past] * 9 + [past._replace(places=(1,) * seats)]
+        for player in players:
+            yield partial(records.history_page, History(player, games, MANY, MANY), LONGEST)
+    yield partial(records.history_page, None, LONGEST)
+
+
+def standings():
+    rows = [Entry(1, n, LONGEST, MANY, MANY, MANY) for n in range(11)]
+    pages = Standings(MANY, MANY, rows[:10], rows[10]), Standings(0, 1, [], None)
+    for page, board, period, season in product(pages, Board, Period, (None, MANY)):
+        yield partial(boards.board_page, page, board, period, ID, season)
+    for leaders in (rows[:10], []):
+        end = SeasonEnd(MANY, dict.fromkeys(Board, leaders), dict.fromkeys(Board, len(leaders)))
+        yield notice(Topic.SEASON, end)
+
+
+def stats():
+    tallies = (Tally(LONGEST, False, 3 * MANY, *[MANY] * 6),) * 9
+    met, pair = HeadToHead(MANY, MANY, MANY), MEMBERS[:2]
+    full = Stats(LONGEST, tallies, tallies, MANY, MANY, met, pair)
+    for each in (full, Stats(LONGEST, with_bot=tallies), Stats(LONGEST)):
+        yield partial(records.stats_page, each, Person(ID, LONGEST))
+
+
+def rule_book():
+    yield partial(rulebook.help_page, LINKS)
+    for variant in VARIANTS:
+        yield partial(rulebook.saved_page, variant._replace(name=LONGEST))
+        yield from (partial(rulebook.rules_page, variant, each, outdated=True) for each in Length)
+    yield partial(rulebook.deleted_page, HOUSE_RULES[0], was_default=True)
+
+
+def management():
+    for feed, saved in zip(Feed, (True, False), strict=True):
+        shown = Settings(feed=feed, pictures=saved), HOUSE_RULES[0], [LONGEST] * 4
+        yield partial(settings.settings_page, *shown, saved=saved, invite=LINKS.terms * saved)
+    yield partial(settings.season_question, MANY, ID)
+    yield partial(settings.season_confirmation, MANY, ID)
+    yield partial(privacy.privacy_page, {}, LINKS)
+    yield lambda: privacy.privacy_page({}).without_uploads()
+    yield privacy.forget_question
+    yield from (partial(refusal_page, Refusal(why, name="*" * 6000)) for why in Why)
+    yield from (page.said for page in (asides.NOTHING_CHANGED, asides.CANNOT_SHOW, lobby.JOINED))
+    yield from (page.said for page in (lobby.CLOSED, privacy.FORGOTTEN, settings.SEASON_STARTED))

@@ -1,0 +1,125 @@
+"""Every page and picture, in every language."""
+
+import pytest
+
+from bot.engine.cards import JOKER, KING, deck, make_card
+from bot.engine.variants import PRESETS
+from bot.ui.languages import LANGUAGES, speaking
+from bot.ui.pictures import cards, chart, props, sketch
+from bot.ui.pictures.scene import Chart, Mark, Scene, Spot
+from bot.ui.pictures.table import draw_table
+from bot.ui.staging import describe, describe_chart
+from bot.ui.table import table_page
+from bot.ui.wording import say
+from tests import pseudo
+from tests.standin.limits import fits
+from tests.ui.gallery import gallery, results_for_two
+from tests.ui.test_pages import check_fits
+from tests.ui.test_phone import by_hand, table_of
+
+each_language = pytest.mark.parametrize("language", LANGUAGES)
+_COURT = tuple(deck(jokers=True)[-18::4])
+SCENES = [
+    *(
+        Scene((Spot(9, card, mark=mark),) * 2, 0, 2)
+        for card, mark in zip(_COURT, Mark, strict=False)
+    ),
+    *(Scene((Spot(9, mark=mark),) * 2, wars, 6) for wars, mark in enumerate(Mark)),
+    *(Scene((Spot(9, make_card(KING), (make_card(JOKER),), mark=mark),) * 2) for mark in Mark),
+    *(Scene((Spot(9),) * 2, champions=seats) for seats in ((0,), (0, 1))),
+]
+CHART = Chart(((26, 26),) * 2000, (1,), 1999, 5, (0,))
+
+
+def texts_of(page):
+    embeds = [(each.title, each.description, each.footer.text) for each in page.embeds]
+    fields = [(field.name, field.value) for each in page.embeds for field in each.fields]
+    return [
+        *filter(None, (page.content, *(text for part in embeds + fields for text in part))),
+        *pseudo.labels_in([control for row in page.rows for control in row]),
+        *(upload.alt() for upload in page.uploads),
+    ]
+
+
+@pytest.fixture
+def lettering(monkeypatch):
+    """All that is written in the pictures from now on."""
+    for module in (cards, chart, props):
+        for each in vars(module).values():
+            getattr(each, "cache_clear", lambda: None)()
+    written, write = [], sketch.Sketch.text
+
+    def note(self, text, *rest, **options):
+        written.append(text)
+        write(self, text, *rest, **options)
+
+    monkeypatch.setattr(sketch.Sketch, "text", note)
+    return written
+
+
+def draw_every_picture():
+    return [*map(draw_table, SCENES), chart.draw_chart(CHART)]
+
+
+@each_language
+def test_every_page_fits_discord_with_the_longest_names(language):
+    with speaking(language):
+        for draw in gallery():
+            check_fits(page := draw())
+            assert not any("{" in text for text in texts_of(page)), "a placeholder is unfilled"
+            for upload in page.uploads:
+                fits("alt text", upload.alt(), 1024, least=1)
+
+
+@each_language
+def test_every_result_for_two_fits_a_phone(language):
+    with speaking(language):
+        texts = [table_page(view).embeds[0].description for view in results_for_two()]
+    assert [text for text in texts if len(text) > 330 or len(text.splitlines()) > 6] == []
+
+
+@each_language
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_battle_for_two_is_four_lines(language, preset):
+    with speaking(language):
+        pages = [table_page(view) for view in by_hand(table_of(preset, b"seed"))]
+    assert {len(page.embeds[0].description.splitlines()) for page in pages} == {4}
+
+
+@each_language
+def test_the_moves_share_a_phone_s_row(language):
+    with speaking(language):
+        assert len(say("Flip") + say("Until war") + say("Auto")) <= 18
+
+
+def test_no_wording_escapes_the_catalogue(tmp_path, lettering):
+    with pseudo.installed(tmp_path), speaking(pseudo.PSEUDO):
+        texts = [text for draw in gallery() for text in texts_of(draw())]
+        texts += [*map(describe, SCENES), describe_chart(CHART)]
+        draw_every_picture()
+    assert pseudo.english_in(texts + lettering) == set()
+    assert pseudo.disguised("Turning point") in lettering
+
+
+@each_language
+def test_the_font_has_every_letter_of_every_picture(language, lettering):
+    with speaking(language):
+        draw_every_picture()
+    signs = set("".join(lettering)) | {"Ж"}  # which it lacks, and so draws as nothing
+    blank = {
+        sign for sign in signs if not (sign.isspace() or sketch._font(30).getmask(sign).getbbox())
+    }
+    assert blank == {"Ж"}
+
+
+def test_a_picture_keeps_its_language_and_no_cache_mixes_two():
+    uploads = {}
+    for language in LANGUAGES:
+        with speaking(language):
+            (uploads[language],) = table_page(results_for_two()[0]).uploads
+    for part in (lambda each: each.name, lambda each: each.alt(), lambda each: each.data()):
+        assert len(set(map(part, uploads.values()))) == len(LANGUAGES)
+    king = Scene((Spot(9, make_card(KING)),) * 2)
+    with speaking("fr"):
+        roi = draw_table(king)
+    assert roi != draw_table(king)
