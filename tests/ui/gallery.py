@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 
+from bot.engine.battle import Verdict
 from bot.engine.feat import Deed, Feat
 from bot.engine.game import Game
 from bot.engine.outcome import Ending
@@ -60,7 +61,7 @@ RESULTS = [
 @cache
 def gallery():
     """Each item draws one page, in the language that is then spoken."""
-    parts = (tables, results, lobbies, pasts, standings, stats, rule_book, management)
+    parts = (tables, rarities, results, lobbies, pasts, standings, stats, rule_book, management)
     return [draw for part in parts for draw in part()]
 
 
@@ -97,6 +98,25 @@ def tables():
         yield from at(view._replace(closing=closing, over=True))
     for topic, about in product((Topic.NUDGE, Topic.YOUR_TURN, Topic.CUT_SHORT), (view, None)):
         yield notice(topic, about)
+
+
+def rarities():
+    """What a short run of play seldom meets."""
+    table = table_of(PRESETS["razboi"], 3)
+    play_out(table.game, 3)
+    view = table_view(table)
+    seats = [
+        seat._replace(order=order) for seat, order in zip(view.seats, list(Order)[1:], strict=True)
+    ]
+    for verdict, wars in product(set(Verdict) - {Verdict.UNDER_WAY}, (0, 4)):
+        winner = (
+            None if verdict in (Verdict.NO_WINNER, Verdict.ABANDONED) else view.game.last.winner
+        )
+        last = view.game.last._replace(verdict=verdict, wars=wars, winner=winner)
+        game = view.game._replace(last=last, last_war=last, time_up=True)
+        yield from at(view._replace(game=game))
+        yield from at(view._replace(game=game, seats=seats))
+    yield notice(Topic.CUT_SHORT, view)
 
 
 def notice(topic, about):

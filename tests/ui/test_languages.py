@@ -18,11 +18,11 @@ from tests.ui.test_pages import check_fits
 from tests.ui.test_phone import by_hand, table_of
 
 each_language = pytest.mark.parametrize("language", LANGUAGES)
-_COURT = tuple(deck(jokers=True)[-18::4])
+COURT = tuple(deck(jokers=True)[-18::4])
 SCENES = [
     *(
         Scene((Spot(9, card, mark=mark),) * 2, 0, 2)
-        for card, mark in zip(_COURT, Mark, strict=False)
+        for card, mark in zip(COURT, Mark, strict=False)
     ),
     *(Scene((Spot(9, mark=mark),) * 2, wars, 6) for wars, mark in enumerate(Mark)),
     *(Scene((Spot(9, make_card(KING), (make_card(JOKER),), mark=mark),) * 2) for mark in Mark),
