@@ -12,8 +12,11 @@ from itertools import count
 from math import inf
 from weakref import WeakKeyDictionary
 
+from bot.store.database import Sql
+
 BATTLES_A_BREATH = 50
 """A slice of work: a millisecond or a few."""
+_STAND_BACK_SECONDS = 0.003
 _LONG = 64  # slices
 _LET_PASS = 4  # slices, for each that a job has had
 
@@ -25,10 +28,9 @@ class _Budget:
         self.job_numbers = count()
 
     async def next_slice(self, had: int, job: int) -> None:
-        loop = asyncio.get_running_loop()
         if not self._waiting:
-            loop.call_soon(self._hand_out)
-        turn = loop.create_future()
+            self._schedule()
+        turn = asyncio.get_running_loop().create_future()
         place = self.handed_out + had * _LET_PASS if had < _LONG else inf
         heappush(self._waiting, (place, job, turn))
         await turn
@@ -39,7 +41,15 @@ class _Budget:
         if not turn.cancelled():
             turn.set_result(None)
         if self._waiting:
-            asyncio.get_running_loop().call_soon(self._hand_out)
+            self._schedule()
+
+    def _schedule(self) -> None:
+        """A loop that never sleeps keeps the GIL from the database's threads, so stand back."""
+        loop = asyncio.get_running_loop()
+        if Sql.under_way:
+            loop.call_later(_STAND_BACK_SECONDS, self._hand_out)
+        else:
+            loop.call_soon(self._hand_out)
 
 
 _budgets: WeakKeyDictionary[asyncio.AbstractEventLoop, _Budget] = WeakKeyDictionary()

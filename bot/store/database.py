@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import aiosqlite
 import filelock
@@ -60,6 +60,9 @@ def insert(table: str, columns: Sequence[str], *, replacing: Sequence[str] = ())
 class Sql:
     """One connection. Every call reads its rows to the end, since unread ones block a commit."""
 
+    under_way: ClassVar[int] = 0
+    """The calls that are on a thread now, over all connections."""
+
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self.connection = connection
         self.changes: list[Change] = []
@@ -92,12 +95,15 @@ class Sql:
 
 
 async def _checked(call: Awaitable[T]) -> T:
+    Sql.under_way += 1
     try:
         return await call
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode & 0xFF in _PASSING_TROUBLE:
             raise NotSaved(str(error)) from error
         raise
+    finally:
+        Sql.under_way -= 1
 
 
 class Database:
