@@ -45,6 +45,11 @@ class Visitor:
         enabled = (within or self.log).locator("button:not([disabled])")
         return enabled.filter(has=self.page.get_by_text(name)).last
 
+    async def message_with(self, label):
+        """The lowest that has this button in use."""
+        key = await self.button(label).evaluate("b => b.closest('article').dataset.messageId")
+        return self.log.locator(f'article[data-message-id="{key}"]')
+
     async def see(self, text, within=None):
         await expect((within or self.log).get_by_text(text).last).to_be_visible(timeout=WAIT)
 
@@ -95,4 +100,3 @@ class Visitor:
 class LostAction(AssertionError):
     def __init__(self, receipt, action):
         super().__init__(f"{action} got {receipt}")
-        self.target = action.get("target_id")

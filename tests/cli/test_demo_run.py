@@ -1,5 +1,6 @@
 """Seeded actions on the demo's page, beside a game on Auto. DEMO_ACTIONS says how many."""
 
+import asyncio
 import os
 import random
 import re
@@ -8,7 +9,7 @@ from collections import Counter
 import pytest
 from playwright.async_api import expect
 
-from tests.browser import WAIT, LostAction, Visitor, needs_chromium, phone
+from tests.browser import WAIT, Visitor, needs_chromium, phone
 from tests.cli.demo import demo
 
 ACTIONS = int(os.environ.get("DEMO_ACTIONS", 20))
@@ -57,13 +58,20 @@ class Run:
 
     async def press(self):
         """The lowest Flip, which is often on the table that Auto keeps redrawing."""
-        try:
-            await self.check_answer("presses", await self.visitor.press("Flip"))
-        except LostAction as lost:  # rightly, if the game has just ended and disabled the button
-            on_auto = lost.target == await self.on_auto.get_attribute("data-message-id")
-            if not (on_auto and await self.auto_has_ended()):
-                raise
-            self.tally["presses as the game on Auto ended"] += 1
+        table = await self.visitor.message_with("Flip")
+        on_auto = await table.and_(self.on_auto).count()
+        pressing = asyncio.create_task(self.visitor.press("Flip", table))
+        # A game's end disables the button, before the click or after it, and rightly.
+        while not (pressing.done() and pressing.exception() is None):
+            await asyncio.wait([pressing], timeout=5)
+            failed = pressing.done() and pressing.exception()
+            if (failed or not pressing.done()) and on_auto and await self.auto_has_ended():
+                pressing.cancel()
+                self.tally["presses as the game on Auto ended"] += 1
+                return
+            if failed:
+                raise failed
+        await self.check_answer("presses", pressing.result())
 
     async def check_answer(self, kind, receipt):
         answer = self.visitor.message(receipt)
