@@ -41,11 +41,16 @@ def errors():
 
 
 @pytest.fixture
-async def room(db, shoe, errors):
+def bot_class():
+    return Warbot
+
+
+@pytest.fixture
+async def room(db, shoe, errors, bot_class):
     """Ana may manage the server and its messages. Ben, Cy and Dee may not."""
 
     def new_bot():
-        return Warbot(Club(db, now, shoe))
+        return bot_class(Club(db, now, shoe))
 
     # Not `simcord.run`, which must end in the context that it began in.
     env = simcord.Env(new_bot(), shard_count=1, settle_timeout=60)

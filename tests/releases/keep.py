@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import simcord
+from discord import AppCommandType
 
 from bot.cli.client import Warbot
 from bot.delivery.reach import now
@@ -22,6 +23,20 @@ from tests.room import Room, controls_of, text_of
 
 HERE = Path(__file__).parent
 SEATS = {"classic": 2, "battle": 3, "razboi": 4, "steal": 2}
+FIRST_COMMANDS = {
+    *("challenge", "flip", "auto", "table", "surrender", "endgame", "houserules", "help"),
+    *("rules", "leaderboard", "stats", "history", "replay", "settings", "newseason", "privacy"),
+}
+
+
+class SampleBot(Warbot):
+    async def register_commands(self):
+        """Each takes one of the simulator's IDs, so a newer one would shift all that follow."""
+        for command in self.tree.get_commands():
+            if command.name not in FIRST_COMMANDS:
+                kind = getattr(command, "type", AppCommandType.chat_input)
+                self.tree.remove_command(command.name, type=kind)
+        await super().register_commands()
 
 
 def channels(room):
@@ -89,7 +104,7 @@ async def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "war.db")
         async with open_database(path) as db:
-            bot = Warbot(Club(db, now, Shoe()))
+            bot = SampleBot(Club(db, now, Shoe()))
             async with simcord.run(bot, shard_count=1, settle_timeout=60) as env:
                 await play(Room.furnish(env), path, HERE / f"format-{len(MIGRATIONS)}")
 

@@ -10,13 +10,18 @@ from bot.engine.variants import PRESETS
 from bot.play.replays import play_again
 from bot.store import games, servers
 from bot.store.files import MIGRATIONS
-from tests.releases.keep import HERE, SEATS, channels, ending_of, finish, wins_on
+from tests.releases.keep import HERE, SEATS, SampleBot, channels, ending_of, finish, wins_on
 from tests.room import private, text_of
 
 
 @pytest.fixture(params=range(1, len(MIGRATIONS) + 1))
 def sample(request):
     return HERE / f"format-{request.param}"
+
+
+@pytest.fixture
+def bot_class():
+    return SampleBot
 
 
 @pytest.fixture
