@@ -7,6 +7,7 @@ last and go one by one, lest they all finish, and are all drawn, at the same mom
 """
 
 import asyncio
+import time
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -16,40 +17,38 @@ from bot.store.database import Sql
 
 BATTLES_A_BREATH = 50
 """A slice of work: a millisecond or a few."""
-_STAND_BACK_SECONDS = 0.003
+_NAP_SECONDS, _NAPS_A_SLICE = 0.0002, 12
 _LONG = 64  # slices
 _LET_PASS = 4  # slices, for each that a job has had
 
 
 class _Budget:
     def __init__(self) -> None:
-        self.handed_out = 0
+        self.handed_out = self._naps = 0
         self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
         self.job_numbers = count()
 
     async def next_slice(self, had: int, job: int) -> None:
         if not self._waiting:
-            self._schedule()
+            asyncio.get_running_loop().call_soon(self._hand_out)
         turn = asyncio.get_running_loop().create_future()
         place = self.handed_out + had * _LET_PASS if had < _LONG else inf
         heappush(self._waiting, (place, job, turn))
         await turn
 
     def _hand_out(self) -> None:
-        *_, turn = heappop(self._waiting)
-        self.handed_out += 1
-        if not turn.cancelled():
-            turn.set_result(None)
-        if self._waiting:
-            self._schedule()
-
-    def _schedule(self) -> None:
-        """A loop that never sleeps keeps the GIL from the database's threads, so stand back."""
-        loop = asyncio.get_running_loop()
-        if Sql.under_way:
-            loop.call_later(_STAND_BACK_SECONDS, self._hand_out)
+        if Sql.under_way and self._naps < _NAPS_A_SLICE:
+            # A loop that never sleeps keeps the GIL from the database's threads. No timer will do
+            # here, since a simulator stops its clock until all work is done.
+            self._naps += 1
+            time.sleep(_NAP_SECONDS)
         else:
-            loop.call_soon(self._hand_out)
+            *_, turn = heappop(self._waiting)
+            self.handed_out, self._naps = self.handed_out + 1, 0
+            if not turn.cancelled():
+                turn.set_result(None)
+        if self._waiting:
+            asyncio.get_running_loop().call_soon(self._hand_out)
 
 
 _budgets: WeakKeyDictionary[asyncio.AbstractEventLoop, _Budget] = WeakKeyDictionary()

@@ -198,3 +198,11 @@ async def test_a_battle_that_a_person_began_is_finished_after_time(room):
     assert "Time is up: the next battle that leaves a leader" in room.text
     await room.flip()
     assert await room.winner() is room.ben
+
+
+async def test_games_that_end_together_do_not_wait_for_the_simulator_s_clock(room):
+    tables = [await room.start(member, room.bot) for member in room.members]
+    for member, table in zip(room.members, tables, strict=True):
+        await room.press(member, "Auto", table)
+    await room.wait(60)
+    assert all([(await room.view(table)).story for table in tables])
