@@ -63,14 +63,19 @@ async def check_messages(bot, walk):
                     ]
                     assert (message.title, shown) == (showing.page.embeds[0].title, live)
     lobbies = await sql.column("SELECT id FROM lobbies")
-    lobbies_shown = {number_on(each): each for each in messages if "Cancel" in each.enabled}
+    lobbies_shown = {number_on(each): each for each in messages if is_open_lobby(each)}
     # A press that crosses a deletion posts a new copy, and only the newest is kept up to date.
     posted = Counter(
         number_on(each.shown)
         for each in walk.requests
-        if each.kind is Kind.MESSAGE and "Cancel" in each.shown.buttons
+        if each.kind is Kind.MESSAGE and is_open_lobby(each.shown)
     )
     assert [key for key in lobbies_shown if key not in lobbies and posted[key] < 3] == []
+
+
+def is_open_lobby(message):
+    """In any language."""
+    return any(":cancel:" in each["custom_id"] for each in message.controls)
 
 
 async def check_boards(sql):
