@@ -167,8 +167,11 @@ class Outbox:
         if (showing := await self.draw(debt)) is None:
             debt.shown, debt.final, debt.stored_copy = debt.version, True, debt.copy
             return
-        if debt.copy and debt.copy.token in self._unanswered.values():
-            return  # a press has come between, and its response will show this
+        for task, token in self._unanswered.items():
+            if debt.copy and debt.copy.token == token:  # of no use until its response, so wait
+                self._answering[task].append(debt)
+                debt.answers += 1
+                return
         try:
             errand = Errand(self._wire, self._club.debts, debt, showing)
             await debt.call(showing.version, errand.run())
