@@ -105,10 +105,10 @@ async def test_a_click_counts_though_its_table_is_redrawn_while_the_button_is_do
         async with queue.turn:
             await room.press(demo.members[1], "Flip")
             await demo.preview.refresh()
-        await visitor.see("card is down")
+        await visitor.see("Waiting for Ana")
         await visitor.button("Flip").hover()
         await page.mouse.up()
-        await visitor.see(re.compile("takes the pot of 2|tie with"))
+        await visitor.see(re.compile("takes 2 cards|tie on"))
 
 
 async def test_ending_the_session_on_the_page_ends_the_demo():

@@ -24,6 +24,7 @@ class TimeMachine:
         monkeypatch.setattr(time, "monotonic", lambda: origin + self._elapsed)
         monkeypatch.setattr(time, "time", lambda: START + self._elapsed)
         monkeypatch.setattr(discord.utils, "utcnow", self._utcnow)
+        monkeypatch.setattr(asyncio, "to_thread", self._watched(asyncio.to_thread))
         for name in ("_execute", "_connect", "close"):
             method = getattr(aiosqlite.Connection, name)
             monkeypatch.setattr(aiosqlite.Connection, name, self._watched(method))
