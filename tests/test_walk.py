@@ -63,19 +63,16 @@ async def check_messages(bot, walk):
                     ]
                     assert (message.title, shown) == (showing.page.embeds[0].title, live)
     lobbies = await sql.column("SELECT id FROM lobbies")
-    lobbies_shown = {number_on(each): each for each in messages if is_open_lobby(each)}
-    # A press that crosses a deletion posts a new copy, and only the newest is kept up to date.
-    posted = Counter(
-        number_on(each.shown)
-        for each in walk.requests
-        if each.kind is Kind.MESSAGE and is_open_lobby(each.shown)
+    stale = {number_on(each) for each in messages if "Cancel" in each.enabled} - set(lobbies)
+    assert [key for key in stale if not has_older_copies(bot.discord, key)] == []
+
+
+def has_older_copies(discord, lobby):
+    """Each press that crosses a deletion posts a copy, and only the newest is kept up to date."""
+    posts = (
+        call for call in discord.calls_to(method="POST") if call.body.get("type") != Kind.UPDATE
     )
-    assert [key for key in lobbies_shown if key not in lobbies and posted[key] < 3] == []
-
-
-def is_open_lobby(message):
-    """In any language."""
-    return any(":cancel:" in each["custom_id"] for each in message.controls)
+    return sum(f"war:cancel:{lobby}" in str(call.body) for call in posts) > 2
 
 
 async def check_boards(sql):
