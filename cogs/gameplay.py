@@ -127,13 +127,14 @@ class GameplayCog(WarCog, name="gameplay"):
         )
 
     async def _answer(self, interaction: Interaction, played: Played, reply: Reply) -> None:
-        table, pressed = played.table, request_of(interaction).copy
+        table = played.table
         match reply:
             case Reply.IN_PLACE:
                 await self.courier.show_here(interaction, table.subject)
             case Reply.POST:
                 await self.courier.show_anew(interaction, table.subject)
             case Reply.PRIVATE:
+                pressed = request_of(interaction).copy
                 behind = bool(pressed and table.copy and pressed.message < table.copy.message)
                 line = asides.after_move(table, played.seat, with_battle=behind)
                 await self.courier.whisper(interaction, line, table.subject)

@@ -61,8 +61,7 @@ class Outbox:
     def responding(self, subject: Subject) -> Iterator[Debt]:
         """Around a response that has to do with the subject."""
         task, debt = asyncio.current_task(), self._debt_of(subject)
-        self._answering.setdefault(task, []).append(debt)
-        debt.answers += 1
+        self._hold_for(task, debt)
         try:
             yield debt
         finally:
@@ -97,15 +96,18 @@ class Outbox:
     def _hear(self, change: Change) -> None:
         debt = self._debt_of(change.subject)
         debt.version = max(debt.version, change.version)
-        if (waiting := self._answering.get(asyncio.current_task())) is not None:
-            waiting.append(debt)
-            debt.answers += 1
+        if (task := asyncio.current_task()) in self._answering:
+            self._hold_for(task, debt)
         self._resume(debt)
 
     def _debt_of(self, subject: Subject) -> Debt:
         if subject not in self._debts:
             self._debts[subject] = Debt(subject)
         return self._debts[subject]
+
+    def _hold_for(self, task: object, debt: Debt) -> None:
+        self._answering.setdefault(task, []).append(debt)
+        debt.answers += 1
 
     def _release(self, task: object) -> None:
         self._unanswered.pop(task, None)
@@ -169,8 +171,7 @@ class Outbox:
             return
         for task, token in self._unanswered.items():
             if debt.copy and debt.copy.token == token:  # of no use until its response, so wait
-                self._answering[task].append(debt)
-                debt.answers += 1
+                self._hold_for(task, debt)
                 return
         try:
             errand = Errand(self._wire, self._club.debts, debt, showing)
