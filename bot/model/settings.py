@@ -13,6 +13,11 @@ class Feed(StrEnum):
     EVERY = "every"
 
 
+class Seasons(StrEnum):
+    MANUAL = "manual"
+    MONTHLY = "monthly"
+
+
 class Settings(NamedTuple):
     rules: str = CLASSIC.name
     length: Length = Length.FULL
@@ -22,6 +27,10 @@ class Settings(NamedTuple):
     """Minutes."""
     season: int = 1
     language: str = AUTO
+    threads: bool = False
+    champion_role: int = 0
+    """0 for none."""
+    seasons: Seasons = Seasons.MANUAL
 
     def language_for(self, own: str) -> str:
         """That of what a member opens or posts, given their `own`."""

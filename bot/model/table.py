@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.engine.battle import Battle
 from bot.engine.game import Game
+from bot.engine.level import Level
 from bot.engine.variants import Variant
 from bot.model.change import Subject, SubjectKind
 from bot.model.handle import Handle
@@ -45,6 +46,8 @@ class Seat:
     waiting: bool = False
     pinged: bool = False
     """Whether a ping for this seat stands in the channel."""
+    level: Level = Level.CASUAL
+    """Only the bot's is ever another."""
 
 
 class Recap(NamedTuple):

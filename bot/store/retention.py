@@ -15,6 +15,7 @@ _PURGES = (
             "tables": "id",
             "games": "id",
             "standings": "server, span, member",
+            "titles": "server, span, member",
             "house_rules": "server, folded",
         }.items()
     ),

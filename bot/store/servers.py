@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from bot.engine.rules import Length, parse_rules
+from bot.engine.rules import parse_rules
 from bot.engine.variants import Variant
-from bot.model.settings import Feed, Settings
+from bot.model.settings import Settings
 from bot.store.database import Sql
 from bot.store.retention import known as known
 from bot.store.retention import mark_present as mark_present
@@ -12,11 +12,11 @@ from bot.store.retention import mark_removed as mark_removed
 from bot.store.retired import purge as purge
 
 SETTINGS_COLUMNS = ", ".join(Settings._fields)
+_SETTINGS_KINDS = tuple(map(type, Settings()))
 
 
 def read_settings(row: Any) -> Settings:
-    rules, length, feed, pictures, idle, season, language = row
-    return Settings(rules, Length(length), Feed(feed), bool(pictures), idle, season, language)
+    return Settings(*(kind(value) for kind, value in zip(_SETTINGS_KINDS, row, strict=True)))
 
 
 def read_variant(name: str, duel: str, crowd: str) -> Variant:

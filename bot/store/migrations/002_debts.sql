@@ -62,3 +62,16 @@ CREATE TABLE shares (
 ) STRICT, WITHOUT ROWID;
 
 ALTER TABLE servers ADD COLUMN language TEXT NOT NULL DEFAULT 'auto';
+ALTER TABLE servers ADD COLUMN threads INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE servers ADD COLUMN champion_role INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE servers ADD COLUMN seasons TEXT NOT NULL DEFAULT 'manual';
+
+-- Running totals of the tournaments won among four or more.
+CREATE TABLE titles (
+    server INTEGER NOT NULL,
+    span INTEGER NOT NULL,  -- as in `standings`
+    member INTEGER NOT NULL,
+    titles INTEGER NOT NULL,
+    PRIMARY KEY (server, span, member)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX titles_most ON titles (server, span, titles DESC);
