@@ -4,6 +4,7 @@ from typing import Any
 
 from bot.engine.rules import parse_rules
 from bot.engine.variants import Variant
+from bot.model.settings import Feed as Feed
 from bot.model.settings import Settings
 from bot.store.database import Sql
 from bot.store.retention import known as known
