@@ -1,4 +1,5 @@
 import logging
+import os
 
 import pytest
 import simcord
@@ -6,11 +7,40 @@ import simcord
 from bot.cli.client import Warbot
 from bot.delivery.reach import now
 from bot.play.club import Club
-from bot.store.database import open_database
+from bot.store.opening import open_store
+from bot.store.postgres.copying import copy
 from tests.deals import Shoe
 from tests.faults.duel import Duel, check_conduct
+from tests.postgres import Cluster
 from tests.room import Room
 from tests.standin import Discord, EmbeddedBot, TimeMachine
+
+DATABASES = ("sqlite", "postgresql")
+DATABASE = os.environ.get("TEST_DATABASE") or "sqlite"
+
+
+def pytest_configure():
+    if DATABASE not in DATABASES:
+        raise pytest.UsageError(f"TEST_DATABASE must be one of {DATABASES}")
+
+
+def pytest_runtest_setup(item):
+    for other in DATABASES:
+        if other != DATABASE and item.get_closest_marker(other):
+            pytest.skip(f"only with TEST_DATABASE={other}")
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def new_database(request, tmp_path_factory):
+    if DATABASE == "sqlite":
+        return lambda: tmp_path_factory.mktemp("database") / "war.db"
+    return request.getfixturevalue("cluster").empty_database
 
 
 @pytest.fixture
@@ -19,9 +49,20 @@ def db_path(tmp_path):
 
 
 @pytest.fixture
-async def db(db_path):
-    async with open_database(db_path) as database:
-        yield database
+async def database(db_path, new_database):
+    """Where the bot's is. On PostgreSQL, it begins as a copy of any file at `db_path`."""
+    if DATABASE == "sqlite":
+        return db_path
+    address = new_database()
+    if db_path.exists():
+        await copy(db_path, address)
+    return address
+
+
+@pytest.fixture
+async def db(database):
+    async with open_store(database) as db:
+        yield db
 
 
 @pytest.fixture
@@ -65,11 +106,11 @@ async def clock(monkeypatch):
 
 
 @pytest.fixture
-async def bot(request, clock, db_path, shoe, monkeypatch):
+async def bot(request, clock, database, shoe, monkeypatch):
     """On the stand-in. Whatever the fault, it keeps to Discord's rules, and logs no token."""
     async with (
         Discord(shards=getattr(request.module, "SHARDS", 1)) as discord,
-        EmbeddedBot(discord, db_path, shoe, monkeypatch) as bot,
+        EmbeddedBot(discord, database, shoe, monkeypatch) as bot,
     ):
         yield bot
     check_conduct(bot)

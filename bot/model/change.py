@@ -30,4 +30,7 @@ class Change(NamedTuple):
 
 
 class NotSaved(Exception):
-    """The database is locked, full or failing. Nothing changed, and trying again may work."""
+    """The database is locked, full or failing. Trying again may work.
+
+    Nothing changed, unless a server's answer to the commit was lost: see `Database.after_outage`.
+    """

@@ -1,1 +1,1 @@
-"""SQLite. All SQL is here, one module for each kind of record."""
+"""SQLite or PostgreSQL. All SQL is here, one module for each kind of record."""

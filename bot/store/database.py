@@ -58,12 +58,15 @@ def insert(table: str, columns: Sequence[str], *, replacing: Sequence[str] = ())
 
 
 class Sql:
-    """One connection. Every call reads its rows to the end, since unread ones block a commit."""
+    """One connection. Every call reads its rows to the end, since unread ones block a commit.
+
+    This is SQLite's. `bot.store.postgres` overrides what differs, here and in `Database`.
+    """
 
     under_way: ClassVar[int] = 0
     """The calls that are on a thread now, over all connections."""
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    def __init__(self, connection: Any) -> None:
         self.connection = connection
         self.changes: list[Change] = []
         """What the open transaction announces if it commits."""
@@ -93,6 +96,25 @@ class Sql:
         """Add a row under the next free ID, and return that."""
         return int(await self.value(f"{insert(table, list(row))} RETURNING id", *row.values()))
 
+    async def begin(self) -> None:
+        await self.run("BEGIN IMMEDIATE")
+
+    async def commit(self) -> None:
+        await self.run("COMMIT")
+
+    async def roll_back(self) -> None:
+        await self.connection.rollback()
+
+    async def rewrite(self, table: str) -> None:
+        """Wipe each page, since page splits leave copies of rows that even secure_delete misses."""
+        for step in (
+            f"CREATE TEMP TABLE kept AS SELECT * FROM {table}",
+            f"DELETE FROM {table}",
+            f"INSERT INTO {table} SELECT * FROM kept",
+            "DROP TABLE kept",
+        ):
+            await self.run(step)
+
 
 async def _checked(call: Awaitable[T]) -> T:
     Sql.under_way += 1
@@ -119,13 +141,24 @@ class Database:
         self._last_ride = time.monotonic()
         self.listener: Callable[[Change], None] = lambda change: None
         """Hears of each change to a lobby, table or notice, once it is committed."""
+        self.is_up = True
+        """False while a server is out of reach."""
+        self.after_outage: list[Callable[[], None]] = []
+        """Called when it is back. A write that raised `NotSaved` may then prove to have been saved,
+        without its `afterwards`, so these drop whatever is cached. The listener does hear of it."""
+        self.lost: asyncio.Future[UnusableDatabase] = asyncio.Future()
+        """The reason, once this process has lost its shards for good and must end."""
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
         async with self._turn_to_write():
             self._writer.changes, self._writer.afterwards = [], []
-            async with self._committing():
-                yield self._writer
+            try:
+                async with self._committing():
+                    yield self._writer
+            except NotSaved:
+                self._doubt(self._writer.changes)
+                raise
             for change in self._writer.changes:
                 self.listener(change)
             for step in self._writer.afterwards:
@@ -136,7 +169,11 @@ class Database:
         self._batch[query].append(values)
         if abs(time.monotonic() - self._last_ride) > _RIDE_SECONDS:
             self._board_riders()
-        await self._next_commit()
+        try:
+            await self._next_commit()
+        except NotSaved:
+            self._doubt([change] if change else [])
+            raise
         if change:
             self.listener(change)
 
@@ -195,12 +232,15 @@ class Database:
     @asynccontextmanager
     async def _committing(self) -> AsyncIterator[None]:
         try:
-            await self._writer.run("BEGIN IMMEDIATE")
+            await self._writer.begin()
             yield
-            await self._writer.run("COMMIT")
+            await self._writer.commit()
         except BaseException:
-            await self._writer.connection.rollback()
+            await self._writer.roll_back()
             raise
+
+    def _doubt(self, changes: Sequence[Change]) -> None:
+        """Their commit has failed. With a file, that is certain."""
 
     def _close_batch(self) -> None:
         self._batch, self._commit = defaultdict(list), None

@@ -9,7 +9,6 @@ from bot.store.codec import Part, Unreadable, checked
 from bot.store.database import Database, Sql, marks
 
 MEMBER_COLUMNS = 'members.id, "user", name, is_bot'
-_ALL_COLUMNS = 'id, server, "user", name, is_bot'
 _IDS_A_QUERY = 500
 
 MEMBER = Part(lambda member: member.id, lambda key: Member(checked(key, int), 0, "", False))
@@ -75,11 +74,4 @@ async def forget(sql: Sql, user: int) -> None:
     for member in (await everywhere(sql, user)).values():
         mark, name = -1 - secrets.randbits(62), f"Former member {secrets.token_hex(3)}"
         await sql.run('UPDATE members SET "user" = ?, name = ? WHERE id = ?', mark, name, member.id)
-    # Page splits leave copies of rows that even secure_delete misses. Rewriting wipes each page.
-    for step in (
-        f"CREATE TEMP TABLE kept AS SELECT {_ALL_COLUMNS} FROM members",
-        "DELETE FROM members",
-        f"INSERT INTO members ({_ALL_COLUMNS}) SELECT {_ALL_COLUMNS} FROM kept",
-        "DROP TABLE kept",
-    ):
-        await sql.run(step)
+    await sql.rewrite("members")

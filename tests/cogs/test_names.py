@@ -97,6 +97,7 @@ async def test_any_command_brings_a_new_nickname_everywhere(room, command):
     assert "Benjamin" in private(await room.slash(room.cy, "history"))
 
 
+@pytest.mark.sqlite
 async def test_a_flip_looks_up_no_name_even_after_a_restart(room):
     await room.start()
     await room.restart()

@@ -66,6 +66,7 @@ def test_a_file_over_the_upload_limit_is_zipped():
         assert json.loads(archive.read("warbot-data.json")) == data
 
 
+@pytest.mark.sqlite
 async def test_deleting_leaves_no_id_or_name_in_the_files_and_other_records_whole(room, db_path):
     user = room.env.create_user("Zebediah")
     elsewhere = Room.furnish(room.env)

@@ -181,6 +181,7 @@ async def test_a_debt_is_given_up_after_a_day_with_one_line(bot, duel, clock):
     assert (duel.failures(), len(duel.calls())) == (1, calls)
 
 
+@pytest.mark.sqlite
 async def test_a_flip_costs_one_commit_and_one_call(bot, duel):
     await asyncio.sleep(MINUTE)
     statements, calls = [], len(duel.calls())

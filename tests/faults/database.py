@@ -1,27 +1,49 @@
 """The bot's database, from outside its process."""
 
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import aiosqlite
 import psutil
+import pytest
 
-from bot.store.database import Sql, open_database
+from bot.store.database import Sql
 from bot.store.files import read_only
+from bot.store.opening import open_store
+from bot.store.postgres.connection import PostgresSql, visiting
+from bot.store.postgres.schema import TABLES
+
+_POSTGRES_TABLES = """
+    SELECT tablename FROM pg_tables
+    WHERE schemaname = current_schema() AND tablename NOT LIKE 'warbot%'
+"""
 
 
 @asynccontextmanager
 async def reading(bot):
-    async with aiosqlite.connect(read_only(bot.database), uri=True) as connection:
-        yield Sql(connection)
+    if isinstance(bot.database, Path):
+        async with aiosqlite.connect(read_only(bot.database), uri=True) as connection:
+            yield Sql(connection)
+    else:
+        sql = PostgresSql(pytest.fail)
+        async with visiting(bot.database) as sql.connection:
+            yield sql
+
+
+async def table_names(sql):
+    if isinstance(sql, PostgresSql):
+        return await sql.column(_POSTGRES_TABLES)
+    return await sql.column(TABLES)
 
 
 async def everything(bot):
     """All that members have changed, once the bot has come to rest."""
     await bot.discord.quiet()
     async with reading(bot) as sql:
-        dump = [line async for line in sql.connection.iterdump() if "pulse" not in line]
+        names = [name for name in await table_names(sql) if "pulse" not in name]
+        rows = [(name, row) for name in names for row in await sql.run(f"SELECT * FROM {name}")]
     # What follows a row's state includes whether it has been shown, which is written late.
-    return [line.partition("}'")[0] for line in dump]
+    return sorted(repr(row).partition("}'")[0] for row in rows)
 
 
 @asynccontextmanager
@@ -29,17 +51,24 @@ async def downtime(bot, *, wait=True):
     """Kill the bot, lend its database, and start it again."""
     await bot.discord.quiet(0.1)
     await bot.kill()
-    async with open_database(bot.database) as db, db.transaction() as sql:
+    async with open_store(bot.database) as db, db.transaction() as sql:
         yield sql
     await bot.start(wait=wait)
 
 
 @asynccontextmanager
 async def locked(bot):
-    """Hold the write lock, as a forgotten SQLite shell would."""
-    async with aiosqlite.connect(bot.database, isolation_level=None) as connection:
-        await connection.execute("BEGIN IMMEDIATE")
-        yield
+    """Hold the write lock, as a forgotten SQL shell would."""
+    if isinstance(bot.database, Path):
+        async with aiosqlite.connect(bot.database, isolation_level=None) as connection:
+            await connection.execute("BEGIN IMMEDIATE")
+            yield
+    else:
+        async with reading(bot) as sql:
+            await sql.begin()
+            await sql.run(f"LOCK {', '.join(await table_names(sql))} IN EXCLUSIVE MODE")
+            yield
+            await sql.roll_back()
 
 
 @asynccontextmanager

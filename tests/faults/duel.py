@@ -92,7 +92,7 @@ class Duel:
 
     async def results(self):
         """How many results each player has."""
-        query = "SELECT count(*) FROM results JOIN members ON member = id WHERE user = ?"
+        query = 'SELECT count(*) FROM results JOIN members ON member = id WHERE "user" = ?'
         async with reading(self.bot) as sql:
             return [await sql.value(query, member.id) for member in self.players]
 

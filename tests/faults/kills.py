@@ -18,7 +18,7 @@ _DOUBLED = """
         SELECT member FROM results JOIN members ON id = member WHERE server = ?1
         GROUP BY member HAVING count(*) > 1
         UNION SELECT member FROM standings WHERE server = ?1 AND games > 1
-    )
+    ) AS doubled
 """
 
 

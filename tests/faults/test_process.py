@@ -16,15 +16,17 @@ from tests.standin import BotProcess, Discord, until
 limits_files = pytest.mark.skipif(not psutil.LINUX, reason="limits another process's files")
 OBSTACLES = [
     pytest.param(locked, id="locked"),
-    pytest.param(full, id="full", marks=limits_files),
-    pytest.param(partial(full, room=3000), id="full in mid-write", marks=limits_files),
+    pytest.param(full, id="full", marks=[limits_files, pytest.mark.sqlite]),
+    pytest.param(
+        partial(full, room=3000), id="full in mid-write", marks=[limits_files, pytest.mark.sqlite]
+    ),
 ]
 
 
 @pytest.fixture
-async def bot():
+async def bot(database):
     """Time is real here, so a busy machine is given all that it may need."""
-    async with Discord(deadline=60) as discord, BotProcess(discord) as bot:
+    async with Discord(deadline=60) as discord, BotProcess(discord, database=database) as bot:
         yield bot
     check_conduct(bot)
 
@@ -78,6 +80,7 @@ async def test_what_cannot_be_saved_is_refused_whole_and_works_later(bot, server
     assert asked.table.title == "Battle 1"
 
 
+@pytest.mark.sqlite
 async def test_a_second_process_on_the_database_refuses_to_start_and_says_why(bot, duel):
     identifies = len(bot.discord.gateway.identifies)
     second = BotProcess(bot.discord, database=bot.database)

@@ -5,6 +5,7 @@ import contextvars
 import io
 import logging
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
@@ -15,7 +16,7 @@ from bot.cli.connection import log_in
 from bot.cli.logs import Discreet
 from bot.delivery.reach import now
 from bot.play.club import Club
-from bot.store.database import open_database
+from bot.store.opening import open_store
 
 from .waiting import until
 
@@ -55,7 +56,7 @@ class EmbeddedBot:
 
     async def start(self, *, wait=True):
         self._stack, self.running = AsyncExitStack(), True
-        db = await self._stack.enter_async_context(open_database(self.database))
+        db = await self._stack.enter_async_context(open_store(self.database))
         self.club = Club(db, now, self._new_seed)
         self.client = await self._stack.enter_async_context(Warbot(self.club))
         mark = _within.set(self)
@@ -78,7 +79,10 @@ class EmbeddedBot:
             interaction.met_fault = True
         for task in self._tasks:
             task.cancel()
-        await self.club.db._writer.run("PRAGMA query_only = ON")
+        if isinstance(self.database, Path):
+            await self.club.db._writer.run("PRAGMA query_only = ON")
+        else:
+            await self.club.db.close()
         while self._tasks:
             await asyncio.wait(self._tasks, timeout=0.001)
             for task in self._tasks:

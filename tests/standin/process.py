@@ -27,7 +27,7 @@ class BotProcess:
         self.discord, self.command, self.env = discord, command, env or {}
         self._folder = tempfile.TemporaryDirectory(prefix="warbot-")
         self.folder = Path(self._folder.name)
-        self.database = Path(database or self.folder / "war.db")
+        self.database = database or self.folder / "war.db"
         self.startup_time = None
         self._log = self.folder / "output.log"
         self._closed_output = ""
@@ -140,7 +140,7 @@ class BotProcess:
             **paths,
             "PYTHONUNBUFFERED": "1",
             "DISCORD_TOKEN": self.discord.token,
-            "WARBOT_DATABASE": str(self.database),
+            "WARBOT_DATABASE": getattr(self.database, "url", str(self.database)),
             **self.env,
             "DISCORD_API_URL": self.discord.api_url,
             "DISCORD_GATEWAY_URL": self.discord.gateway_url,

@@ -8,9 +8,15 @@ import time
 from datetime import UTC, datetime
 
 import aiosqlite
+import asyncpg
 import discord
 
 START = 1_800_000_000.0
+_WORK_ELSEWHERE = {
+    aiosqlite.Connection: ("_execute", "_connect", "close"),
+    asyncpg: ("connect",),
+    asyncpg.Connection: ("execute", "executemany", "fetch", "fetchval", "set_type_codec"),
+}
 
 
 class TimeMachine:
@@ -25,9 +31,9 @@ class TimeMachine:
         monkeypatch.setattr(time, "time", lambda: START + self._elapsed)
         monkeypatch.setattr(discord.utils, "utcnow", self._utcnow)
         monkeypatch.setattr(asyncio, "to_thread", self._watched(asyncio.to_thread))
-        for name in ("_execute", "_connect", "close"):
-            method = getattr(aiosqlite.Connection, name)
-            monkeypatch.setattr(aiosqlite.Connection, name, self._watched(method))
+        for owner, names in _WORK_ELSEWHERE.items():
+            for name in names:
+                monkeypatch.setattr(owner, name, self._watched(getattr(owner, name)))
 
     def _utcnow(self):
         return datetime.fromtimestamp(time.time() + self.skew, UTC)

@@ -1,9 +1,7 @@
 import asyncio
-import tempfile
 from itertools import groupby
-from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.model.boards import Board, Period
@@ -11,7 +9,7 @@ from bot.model.member import Person
 from bot.model.records import Score
 from bot.store import boards, members
 from bot.store.boards import Ranking, proven_rate
-from bot.store.database import open_database
+from bot.store.opening import open_store
 
 MONDAY = 1_767_571_200  # 5 January 2026, 00:00 UTC
 
@@ -56,8 +54,8 @@ def expected_board(history, board, period):
     return {n: (1 + sum(other > s for other in scores.values()), s) for n, s in scores.items()}
 
 
-async def compare_all_boards(path, history):
-    async with open_database(path) as db:
+async def compare_all_boards(database, history):
+    async with open_store(database) as db:
         async with db.transaction() as sql:
             for number, result in enumerate(history):
                 server, user, season, at, won, wars, pot = (
@@ -79,10 +77,15 @@ async def compare_all_boards(path, history):
 
 
 @given(results)
-@settings(max_examples=25, derandomize=True, deadline=None, database=None)
-def test_every_board_agrees_with_a_plain_recount(history):
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(compare_all_boards(Path(folder, "war.db"), history))
+@settings(
+    max_examples=25,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+def test_every_board_agrees_with_a_plain_recount(new_database, history):
+    asyncio.run(compare_all_boards(new_database(), history))
 
 
 def test_a_short_perfect_record_ranks_below_a_long_good_one():

@@ -20,6 +20,7 @@ async def traced(db):
     return statements
 
 
+@pytest.mark.sqlite
 async def test_commits_are_durable_and_only_one_connection_can_write(db):
     async with db.transaction() as sql:
         modes = [await sql.value(f"PRAGMA {each}") for each in ("journal_mode", "synchronous")]
@@ -29,6 +30,7 @@ async def test_commits_are_durable_and_only_one_connection_can_write(db):
             await reader.run(ADD, 1)
 
 
+@pytest.mark.sqlite
 async def test_writes_that_arrive_together_share_a_commit(db):
     statements = await traced(db)
     await asyncio.gather(*(db.write(ADD, number) for number in range(50)))
@@ -52,6 +54,7 @@ async def test_a_transaction_is_unseen_until_it_commits_and_a_cancelled_one_neve
     assert await db.live.column("SELECT id FROM servers") == [2]
 
 
+@pytest.mark.sqlite
 async def test_all_who_queue_behind_a_locked_file_fail_with_the_first(db, db_path):
     async def add(number):
         async with db.transaction() as sql:
@@ -68,6 +71,7 @@ async def test_all_who_queue_behind_a_locked_file_fail_with_the_first(db, db_pat
     assert await db.live.column("SELECT id FROM servers") == [4]
 
 
+@pytest.mark.sqlite
 async def test_forgetting_leaves_no_trace_on_pages_that_were_split(db, db_path):
     people = [
         Person(10**18 + number * 7919**3 % 10**9, f"name-{number}-") for number in range(3000)

@@ -8,6 +8,8 @@ import pytest
 from bot.store.database import open_database
 from bot.store.files import MIGRATIONS, UnusableDatabase, back_up, migrate, version_of
 
+pytestmark = pytest.mark.sqlite
+
 NEXT = "ALTER TABLE servers ADD COLUMN motto TEXT;"
 
 

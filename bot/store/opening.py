@@ -1,0 +1,24 @@
+"""Opening the database that the host has named."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+
+from bot.model.share import Share
+from bot.store.database import Database, open_database
+from bot.store.postgres.address import Address
+
+
+def open_store(
+    where: Path | Address, share: Share | None = None, on_standby: Callable[[], None] = lambda: None
+) -> AbstractAsyncContextManager[Database]:
+    """With no share, the process owns every shard.
+
+    On PostgreSQL, if another process has the same shards, this calls `on_standby` and waits for
+    that one's end. A file that is in use is refused.
+    """
+    if isinstance(where, Path):
+        return open_database(where)
+    from bot.store.postgres.database import open_postgres  # it needs the extra
+
+    return open_postgres(where, share or Share(0, 0, 1), on_standby)

@@ -1,0 +1,47 @@
+"""Where a PostgreSQL database is."""
+
+import re
+from dataclasses import dataclass
+from importlib.util import find_spec
+from urllib.parse import parse_qs, urlsplit
+
+from bot.store.files import UnusableDatabase
+
+_SHAPE = re.compile(r"postgres(ql)?://([^@/?#\s]*@)?[^@/?#\s]*(/[^@#\s]*)?")
+
+
+def looks_like_url(text: str) -> bool:
+    """A mistyped one counts, since as a file's name its password would be printed."""
+    return bool(re.search(r"://|:.*@|password=|^postgres[\w+]*:", text, re.IGNORECASE))
+
+
+@dataclass(frozen=True, repr=False)
+class Address:
+    """It prints without its user, password and options."""
+
+    url: str
+
+    def __post_init__(self) -> None:
+        if not _is_well_formed(self.url):
+            raise UnusableDatabase(
+                "The database's URL must look like postgresql://user:password@host:5432/name."
+                " In the password, write @ as %40, / as %2F, ? as %3F and # as %23."
+            )
+        if not find_spec("asyncpg"):
+            raise UnusableDatabase(
+                'PostgreSQL needs an extra. In the project\'s folder: pip install ".[postgres]"'
+            )
+
+    def __repr__(self) -> str:
+        parts = urlsplit(self.url)
+        return f"postgresql://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def _is_well_formed(url: str) -> bool:
+    """Strict, since a stray mark makes part of a password pass for a host or a name."""
+    try:
+        parts = urlsplit(url)
+        parse_qs(parts.query, strict_parsing=True)
+        return bool(_SHAPE.fullmatch(url)) and url.isprintable() and parts.port != 0
+    except ValueError:
+        return False

@@ -1,0 +1,138 @@
+"""One connection, and what its failures mean."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+import asyncpg
+
+from bot.model.change import NotSaved
+from bot.store.database import BUSY_SECONDS, Sql
+from bot.store.files import UnusableDatabase
+from bot.store.postgres import dialect
+from bot.store.postgres.address import Address
+
+if TYPE_CHECKING:
+    Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
+else:
+    Connection = asyncpg.Connection
+T = TypeVar("T")
+
+ANSWER_SECONDS = 2
+"""A server that is silent for this long is taken to be down, in time to tell the member."""
+BRISK = f"SET lock_timeout = '{BUSY_SECONDS}s'; SET statement_timeout = '1.5s'"
+"""A server that is only slow gives up first, which costs no connection."""
+FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+
+_CONNECT_SECONDS = 5
+_SETTINGS = {
+    "application_name": "warbot",
+    "jit": "off",
+    # The server frees the locks of a machine that has vanished for two seconds.
+    "tcp_keepalives_idle": "1",
+    "tcp_keepalives_interval": "1",
+    "tcp_keepalives_count": "2",
+    "tcp_user_timeout": "2000",
+    "idle_in_transaction_session_timeout": "30s",
+    "idle_session_timeout": "0",
+}
+_READ_ONLY = "25006"
+_PASSING_TROUBLE = ("08", "40", "53", "55", "57", "58", _READ_ONLY)  # the starts of SQLSTATEs
+
+
+async def connect(address: Address) -> Connection:
+    connection = await asyncpg.connect(
+        address.url, timeout=_CONNECT_SECONDS, statement_cache_size=500, server_settings=_SETTINGS
+    )
+    await connection.set_type_codec(
+        "numeric", schema="pg_catalog", encoder=str, decoder=dialect.number
+    )
+    return connection
+
+
+@asynccontextmanager
+async def visiting(address: Address) -> AsyncIterator[Connection]:
+    """A connection for one errand of the host's."""
+    with explained(address):
+        connection = await connect(address)
+        try:
+            yield connection
+        finally:
+            connection.terminate()
+
+
+@contextmanager
+def explained(address: Address) -> Iterator[None]:
+    """Turn the network's and the server's errors into advice."""
+    try:
+        yield
+    except (*FAILURES, ValueError) as error:
+        raise UnusableDatabase(
+            f"The database {address} cannot be used: {reason(error)}. Check that PostgreSQL is"
+            " running, that the URL is right, and that its user may create tables there."
+        ) from None
+
+
+def reason(error: BaseException) -> str:
+    """Only the first line, since the details can quote a row."""
+    return str(error).partition("\n")[0].rstrip(".") or "it does not answer"
+
+
+def is_passing(error: BaseException) -> bool:
+    """Whether trying again may work."""
+    if isinstance(error, asyncpg.PostgresError):
+        return error.sqlstate.startswith(_PASSING_TROUBLE)
+    return isinstance(error, OSError)
+
+
+class PostgresSql(Sql):
+    """Its connection is None while the database is down."""
+
+    def __init__(self, on_break: Callable[[str], None]) -> None:
+        super().__init__(None)
+        self._on_break, self._turn = on_break, asyncio.Lock()
+
+    async def run(self, query: str, *values: object) -> list[Any]:
+        text, row = dialect.query(query), dialect.row(values)
+        return list(map(tuple, await self._call(lambda link: link.fetch(text, *row))))
+
+    async def each(self, query: str, rows: Iterable[Sequence[object]]) -> None:
+        """All or nothing, in one round trip."""
+        if many := list(map(dialect.row, rows)):
+            await self._call(lambda link: link.executemany(dialect.query(query), many))
+
+    async def begin(self) -> None:
+        await self._call(lambda link: link.execute("BEGIN"))
+
+    async def commit(self) -> None:
+        if await self._call(lambda link: link.execute("COMMIT")) != "COMMIT":
+            raise NotSaved("a statement of the transaction had failed")
+
+    async def roll_back(self) -> None:
+        with suppress(NotSaved):  # a connection that breaks takes its transaction with it
+            await self._call(lambda link: link.execute("ROLLBACK"))
+
+    async def rewrite(self, table: str) -> None:
+        """No use here, where old rows stay until the server's own vacuum."""
+
+    async def _call(self, call: Callable[[Connection], Awaitable[T]]) -> T:
+        async with self._turn:
+            if (link := self.connection) is None:
+                raise NotSaved("the database is down")
+            try:
+                async with asyncio.timeout(ANSWER_SECONDS):
+                    return await call(link)
+            except FAILURES as error:
+                if link.is_closed() or _ends_the_link(error):
+                    if link is self.connection:
+                        self._on_break(reason(error))
+                elif not is_passing(error):
+                    vars(error).pop("detail", None)  # it can quote a name, a seed or a token
+                    raise
+                raise NotSaved(reason(error)) from None
+
+
+def _ends_the_link(error: Exception) -> bool:
+    state = getattr(error, "sqlstate", "")
+    return isinstance(error, OSError) or state.startswith(("08", "57P"))

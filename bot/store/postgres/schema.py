@@ -1,0 +1,91 @@
+"""The SQL tables, which follow from SQLite's migrations.
+
+Up to format 2 those use SQLite's own functions, so SQLite runs them in memory, and what comes of
+them is translated. Each later migration is itself translated, and must keep to the SQL of both.
+"""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+
+from bot.store.database import marks
+from bot.store.files import MIGRATIONS, UnusableDatabase
+from bot.store.postgres import dialect
+from bot.store.postgres.address import Address
+from bot.store.postgres.connection import Connection, visiting
+
+FIRST_FORMAT = 2
+TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+"""For SQLite. In the order of their making, each comes after those that it refers to."""
+SPACE = "(SELECT oid::int FROM pg_namespace WHERE nspname = current_schema())"
+"""The first key of every advisory lock, so that bots in different schemas never meet."""
+
+_OWN_TABLES = f"""
+    CREATE TABLE warbot_format AS SELECT {FIRST_FORMAT} AS version;
+    CREATE TABLE warbot_owners (first INT PRIMARY KEY, last INT, total INT, run TEXT);
+"""
+
+
+async def take_turn(link: Connection) -> None:
+    """Until the transaction ends, no other process migrates the database or claims shards."""
+    await link.execute(f"SELECT pg_advisory_xact_lock({SPACE}, -1)")
+
+
+async def inspect(address: Address) -> int:
+    """Like `version_of`, for `warbot check`."""
+    async with visiting(address) as link:
+        return await version_of(link, address)
+
+
+async def version_of(link: Connection, address: Address, known: int = len(MIGRATIONS)) -> int:
+    """The format's version, 0 for an empty database. Refuses what it cannot vouch for."""
+    rows = await link.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
+    if not rows:
+        await _check_room(link, address)
+        return 0
+    if "warbot_format" not in [name for (name,) in rows]:
+        raise UnusableDatabase(
+            f"{address} holds another program's tables and was left untouched."
+            " Give Warbot an empty database of its own."
+        )
+    version: int = await link.fetchval("SELECT version FROM warbot_format")
+    if version > known:
+        raise UnusableDatabase(
+            f"The database {address} is from a newer Warbot (format {version}; this one reads up"
+            f" to {known}) and was left untouched. Upgrade Warbot, or restore an older backup."
+        )
+    return version
+
+
+async def _check_room(link: Connection, address: Address) -> None:
+    if not await link.fetchval("SELECT has_schema_privilege(current_schema(), 'CREATE')"):
+        raise UnusableDatabase(
+            f"The user in the URL may not create tables in {address}. Make it the database's owner."
+        )
+    if (encoding := await link.fetchval("SHOW server_encoding")) != "UTF8":
+        raise UnusableDatabase(
+            f"The database {address} is encoded as {encoding}, which cannot hold every name."
+            " Create it with ENCODING 'UTF8'."
+        )
+
+
+async def migrate(link: Connection, version: int, migrations: Sequence[str] = MIGRATIONS) -> None:
+    """Call this in a transaction that has its turn."""
+    if version == len(migrations):
+        return
+    if not version:
+        await _create(link, migrations[:FIRST_FORMAT])
+    for migration in migrations[version or FIRST_FORMAT :]:
+        await link.execute(dialect.script(migration))
+    await link.execute("UPDATE warbot_format SET version = $1", len(migrations))
+
+
+async def _create(link: Connection, migrations: Sequence[str]) -> None:
+    with closing(sqlite3.connect(":memory:")) as model:
+        model.executescript("".join(migrations))
+        made = model.execute("SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'")
+        await link.execute(_OWN_TABLES + dialect.script("\n;".join(sql for (sql,) in made)))
+        for (table,) in model.execute(TABLES):
+            for row in model.execute(f"SELECT * FROM {table}"):
+                query = f"INSERT INTO {table} VALUES ({marks(row)})"
+                await link.execute(dialect.query(query), *row)

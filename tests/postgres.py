@@ -1,0 +1,138 @@
+"""A throwaway PostgreSQL on loopback, for a run with TEST_DATABASE=postgresql."""
+
+import asyncio
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from bot.store.postgres.address import Address
+
+PASSWORD = "never-to-be-printed"
+_SETTINGS = """
+    listen_addresses = '127.0.0.1'
+    unix_socket_directories = ''
+    fsync = off
+    full_page_writes = off
+    shared_buffers = 32MB
+    autovacuum = off
+"""
+
+
+def _program(name):
+    """Debian keeps the server's programs off the PATH."""
+    found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=0)
+    if not found:
+        raise RuntimeError("TEST_DATABASE=postgresql needs PostgreSQL's server to be installed")
+    return Path(found).resolve()
+
+
+class Cluster:
+    def __init__(self):
+        self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        self._folder = Path(tempfile.mkdtemp(prefix="warbot-postgres-"))
+        self._data = self._folder / "data"
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+
+    def __enter__(self):
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._run("initdb", "-U", "warbot", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        with (self._data / "postgresql.conf").open("a") as settings:
+            settings.write(f"{_SETTINGS}port = {self.port}\n")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop("immediate")
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        self._run("pg_ctl", "start", "--log", self._folder / "log")
+
+    def stop(self, mode="fast"):
+        """The mode "immediate" is a crash."""
+        self._run("pg_ctl", "stop", "--mode", mode)
+
+    @asynccontextmanager
+    async def stopped(self, mode="fast"):
+        await asyncio.to_thread(self.stop, mode)
+        try:
+            yield
+        finally:
+            await asyncio.to_thread(self.start)
+
+    def empty_database(self):
+        """A schema, which is quicker to make than a database."""
+        schema = f"test_{secrets.token_hex(8)}"
+        self._run("psql", "-X", self._url(), "--command", f"CREATE SCHEMA {schema}", data=False)
+        return Address(f"{self._url()}?search_path={schema}&sslmode=disable")
+
+    def _url(self):
+        return f"postgresql://warbot:{PASSWORD}@127.0.0.1:{self.port}/postgres"
+
+    def _run(self, name, *arguments, data=True):
+        program = _program("initdb").with_name(name)
+        command = [program, *(["-D", self._data] if data else []), *arguments]
+        subprocess.run(
+            command, check=True, user=self._user, cwd=self._folder, stdout=subprocess.DEVNULL
+        )
+
+
+class Relay:
+    """The network between one process and the cluster. Use its `address`."""
+
+    def __init__(self, cluster, address):
+        self._port, self._url = cluster.port, address.url
+        self._ends, self._silent, self._lose_answer_to = [], False, None
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._serve, "127.0.0.1")
+        port = self._server.sockets[0].getsockname()[1]
+        self.address = Address(self._url.replace(f":{self._port}/", f":{port}/"))
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.cut()
+        await asyncio.sleep(0)
+
+    def go_silent(self):
+        """Nothing more passes on these connections, not even their end. New ones are refused."""
+        self._silent = True
+
+    def lose_answer_to(self, words):
+        """The next request with these words arrives, and then there is silence."""
+        self._lose_answer_to = words.encode()
+
+    def cut(self):
+        """The server sees each connection end. New ones are refused."""
+        self._silent = True
+        for end in self._ends:
+            end.close()
+
+    def mend(self):
+        """For new connections."""
+        self._silent = False
+
+    async def _serve(self, asking, to_client):
+        if self._silent:
+            to_client.close()
+            return
+        answering, to_server = await asyncio.open_connection("127.0.0.1", self._port)
+        self._ends += [to_client, to_server]
+        await asyncio.gather(self._carry(asking, to_server), self._carry(answering, to_client))
+
+    async def _carry(self, reader, writer):
+        with suppress(ConnectionError):
+            while (data := await reader.read(2**16)) and not self._silent:
+                writer.write(data)
+                if self._lose_answer_to and self._lose_answer_to in data:
+                    self._silent, self._lose_answer_to = True, None
+        if not self._silent:
+            writer.close()
