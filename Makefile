@@ -13,7 +13,7 @@ INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
 INSTALL_FAILED = { echo "If a package failed to build, use Python 3.11 to 3.14:" \
 	"delete .venv, then add PYTHON=python3.13 to the make command." >&2; exit 1; }
 
-.PHONY: run demo test lint bench screenshots languages
+.PHONY: run demo test test-postgres lint bench screenshots languages
 
 # A .venv holds full paths. Make it anew once its folder is moved or copied, or its Python has gone.
 ifeq ($(findstring from $(realpath .venv)/,$(shell $(BIN)/pip --version 2>/dev/null || true)),)
@@ -29,6 +29,11 @@ demo: .venv/.demo
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=8
+
+# Needs PostgreSQL's server to be installed. Each worker starts a throwaway cluster on loopback.
+test-postgres: .venv/.dev
+	TEST_DATABASE=postgresql $(BIN)/pytest --numprocesses=auto --maxprocesses=8 \
+		tests/store tests/play tests/cogs tests/faults tests/releases
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -53,10 +53,10 @@ async def database(db_path, new_database):
     """Where the bot's is. On PostgreSQL, it begins as a copy of any file at `db_path`."""
     if DATABASE == "sqlite":
         return db_path
-    address = new_database()
+    url = new_database()
     if db_path.exists():
-        await copy(db_path, address)
-    return address
+        await copy(db_path, url)
+    return url
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import tempfile
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from bot.store.postgres.address import Address
+from bot.store.postgres.url import Url
 
 PASSWORD = "never-to-be-printed"
 _SETTINGS = """
@@ -71,7 +71,7 @@ class Cluster:
         """A schema, which is quicker to make than a database."""
         schema = f"test_{secrets.token_hex(8)}"
         self._run("psql", "-X", self._url(), "--command", f"CREATE SCHEMA {schema}", data=False)
-        return Address(f"{self._url()}?search_path={schema}&sslmode=disable")
+        return Url(f"{self._url()}?search_path={schema}&sslmode=disable")
 
     def _url(self):
         return f"postgresql://warbot:{PASSWORD}@127.0.0.1:{self.port}/postgres"
@@ -85,16 +85,17 @@ class Cluster:
 
 
 class Relay:
-    """The network between one process and the cluster. Use its `address`."""
+    """The network between one process and the cluster. Use its `url`."""
 
-    def __init__(self, cluster, address):
-        self._port, self._url = cluster.port, address.url
+    def __init__(self, cluster, url):
+        self._port, self._url = cluster.port, url.secret
         self._ends, self._silent, self._lose_answer_to = [], False, None
+        self.connections = 0
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1")
         port = self._server.sockets[0].getsockname()[1]
-        self.address = Address(self._url.replace(f":{self._port}/", f":{port}/"))
+        self.url = Url(self._url.replace(f":{self._port}/", f":{port}/"))
         return self
 
     async def __aexit__(self, *_):
@@ -124,8 +125,13 @@ class Relay:
         if self._silent:
             to_client.close()
             return
-        answering, to_server = await asyncio.open_connection("127.0.0.1", self._port)
+        try:
+            answering, to_server = await asyncio.open_connection("127.0.0.1", self._port)
+        except OSError:
+            to_client.close()
+            return
         self._ends += [to_client, to_server]
+        self.connections += 1
         await asyncio.gather(self._carry(asking, to_server), self._carry(answering, to_client))
 
     async def _carry(self, reader, writer):

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
-from bot.model.share import Share
+from bot.model.share import WHOLE, Share
 from bot.store.database import Database, open_database
-from bot.store.postgres.address import Address
+from bot.store.postgres.url import Url
 
 
 def open_store(
-    where: Path | Address, share: Share | None = None, on_standby: Callable[[], None] = lambda: None
+    where: Path | Url, share: Share = WHOLE, on_standby: Callable[[], None] = lambda: None
 ) -> AbstractAsyncContextManager[Database]:
-    """With no share, the process owns every shard.
+    """Own that share of the database.
 
     On PostgreSQL, if another process has the same shards, this calls `on_standby` and waits for
     that one's end. A file that is in use is refused.
@@ -21,4 +21,4 @@ def open_store(
         return open_database(where)
     from bot.store.postgres.database import open_postgres  # it needs the extra
 
-    return open_postgres(where, share or Share(0, 0, 1), on_standby)
+    return open_postgres(where, share, on_standby)

@@ -140,7 +140,7 @@ class BotProcess:
             **paths,
             "PYTHONUNBUFFERED": "1",
             "DISCORD_TOKEN": self.discord.token,
-            "WARBOT_DATABASE": getattr(self.database, "url", str(self.database)),
+            "WARBOT_DATABASE": getattr(self.database, "secret", str(self.database)),
             **self.env,
             "DISCORD_API_URL": self.discord.api_url,
             "DISCORD_GATEWAY_URL": self.discord.gateway_url,

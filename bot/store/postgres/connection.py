@@ -11,7 +11,7 @@ from bot.model.change import NotSaved
 from bot.store.database import BUSY_SECONDS, Sql
 from bot.store.files import UnusableDatabase
 from bot.store.postgres import dialect
-from bot.store.postgres.address import Address
+from bot.store.postgres.url import Url
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
@@ -29,6 +29,7 @@ _CONNECT_SECONDS = 5
 _SETTINGS = {
     "application_name": "warbot",
     "jit": "off",
+    "synchronous_commit": "on",
     # The server frees the locks of a machine that has vanished for two seconds.
     "tcp_keepalives_idle": "1",
     "tcp_keepalives_interval": "1",
@@ -41,9 +42,9 @@ _READ_ONLY = "25006"
 _PASSING_TROUBLE = ("08", "40", "53", "55", "57", "58", _READ_ONLY)  # the starts of SQLSTATEs
 
 
-async def connect(address: Address) -> Connection:
+async def connect(url: Url) -> Connection:
     connection = await asyncpg.connect(
-        address.url, timeout=_CONNECT_SECONDS, statement_cache_size=500, server_settings=_SETTINGS
+        url.secret, timeout=_CONNECT_SECONDS, statement_cache_size=500, server_settings=_SETTINGS
     )
     await connection.set_type_codec(
         "numeric", schema="pg_catalog", encoder=str, decoder=dialect.number
@@ -52,10 +53,10 @@ async def connect(address: Address) -> Connection:
 
 
 @asynccontextmanager
-async def visiting(address: Address) -> AsyncIterator[Connection]:
+async def visiting(url: Url) -> AsyncIterator[Connection]:
     """A connection for one errand of the host's."""
-    with explained(address):
-        connection = await connect(address)
+    with explained(url):
+        connection = await connect(url)
         try:
             yield connection
         finally:
@@ -63,13 +64,13 @@ async def visiting(address: Address) -> AsyncIterator[Connection]:
 
 
 @contextmanager
-def explained(address: Address) -> Iterator[None]:
+def explained(url: Url) -> Iterator[None]:
     """Turn the network's and the server's errors into advice."""
     try:
         yield
     except (*FAILURES, ValueError) as error:
         raise UnusableDatabase(
-            f"The database {address} cannot be used: {reason(error)}. Check that PostgreSQL is"
+            f"The database {url} cannot be used: {reason(error)}. Check that PostgreSQL is"
             " running, that the URL is right, and that its user may create tables there."
         ) from None
 

@@ -8,8 +8,8 @@ from bot.store import files
 from bot.store.database import Sql, open_database
 from bot.store.files import UnusableDatabase
 from bot.store.postgres import dialect, schema
-from bot.store.postgres.address import Address
 from bot.store.postgres.connection import Connection, visiting
+from bot.store.postgres.url import Url
 
 Progress = Callable[[int, int], object]
 """Hears how many rows have been copied, and how many there are."""
@@ -17,7 +17,7 @@ Progress = Callable[[int, int], object]
 _ROWS_AT_ONCE = 5000
 
 
-async def copy(path: Path, address: Address, progress: Progress = lambda *_: None) -> int:
+async def copy(path: Path, url: Url, progress: Progress = lambda *_: None) -> int:
     """All or nothing. Return the number of rows."""
     files.check_log(path)
     if not files.version_of(path):
@@ -25,11 +25,15 @@ async def copy(path: Path, address: Address, progress: Progress = lambda *_: Non
             f"There is no database at {path}. Run this from the bot's folder,"
             " with WARBOT_DATABASE still naming the file."
         )
-    async with open_database(path) as db, visiting(address) as link, link.transaction():
+    if files.is_in_use(path):
+        raise UnusableDatabase(
+            f"A bot is running on {path}. Stop it first, so that no move is lost."
+        )
+    async with open_database(path) as db, visiting(url) as link, link.transaction():
         await schema.take_turn(link)
-        if await schema.version_of(link, address):
+        if await schema.version_of(link, url):
             raise UnusableDatabase(
-                f"{address} already holds Warbot's tables and was left untouched."
+                f"{url} already holds Warbot's tables and was left untouched."
                 " Copy into an empty database."
             )
         await schema.migrate(link, 0)

@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager, suppress
 from bot.model.change import Change, NotSaved, Subject
 from bot.model.share import Share
 from bot.store.database import Database
-from bot.store.postgres.address import Address
 from bot.store.postgres.connection import (
     BRISK,
     FAILURES,
@@ -20,6 +19,7 @@ from bot.store.postgres.connection import (
     reason,
 )
 from bot.store.postgres.owners import Claim, Deposed
+from bot.store.postgres.url import Url
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +33,10 @@ class PostgresDatabase(Database):
     until then a commit whose answer was lost may still land.
     """
 
-    def __init__(self, address: Address, claim: Claim) -> None:
+    def __init__(self, url: Url, claim: Claim) -> None:
         self._sqls = [PostgresSql(self._break) for _ in range(3)]
         super().__init__(*self._sqls)
-        self._address, self._claim = address, claim
+        self._url, self._claim = url, claim
         self._in_doubt: set[Change] = set()
         self._mending: asyncio.Task[None] | None = None
         self.is_up = False
@@ -47,7 +47,7 @@ class PostgresDatabase(Database):
         try:
             await writer.execute(BRISK)
             for _ in range(2):
-                links.append(await connect(self._address))
+                links.append(await connect(self._url))
                 await links[-1].execute(f"{BRISK}; SET default_transaction_read_only = on")
             async with self._turn:  # no transaction may begin on one connection and end on another
                 landed = await _landed(writer, set(self._in_doubt))
@@ -91,9 +91,7 @@ class PostgresDatabase(Database):
             self._break("it closed the connection")
 
     def _break(self, why: str) -> None:
-        log.warning(
-            "Lost the database %s: %s. Nothing is saved until it is back", self._address, why
-        )
+        log.warning("Lost the database %s: %s. Nothing is saved until it is back", self._url, why)
         self._hang_up()
         self._mending = asyncio.create_task(self._mend())
 
@@ -117,7 +115,7 @@ class PostgresDatabase(Database):
         log.info("The database is back")
 
     async def _try_again(self) -> None:
-        writer = await connect(self._address)
+        writer = await connect(self._url)
         try:
             await self._claim.win_back(writer)
         except BaseException:
@@ -137,12 +135,12 @@ async def _landed(link: Connection, changes: Set[Change]) -> list[Change]:
 
 @asynccontextmanager
 async def open_postgres(
-    address: Address, share: Share, on_standby: Callable[[], None]
+    url: Url, share: Share, on_standby: Callable[[], None]
 ) -> AsyncIterator[Database]:
-    claim = Claim(address, share)
-    db = PostgresDatabase(address, claim)
-    with explained(address):
-        await db.take_up(await _win(address, claim, on_standby))
+    claim = Claim(url, share)
+    db = PostgresDatabase(url, claim)
+    with explained(url):
+        await db.take_up(await _win(url, claim, on_standby))
     try:
         yield db
         with suppress(NotSaved):
@@ -151,14 +149,14 @@ async def open_postgres(
         await db.close()
 
 
-async def _win(address: Address, claim: Claim, on_standby: Callable[[], None]) -> Connection:
+async def _win(url: Url, claim: Claim, on_standby: Callable[[], None]) -> Connection:
     """The connection that holds the lock."""
-    link = await connect(address)
+    link = await connect(url)
     try:
         if not await claim.win(link):
             on_standby()
             while not await _try_as_standby(claim, link):
-                link = await _reconnect(address) if link.is_closed() else link
+                link = await _reconnect(url) if link.is_closed() else link
     except BaseException:
         link.terminate()
         raise
@@ -179,10 +177,10 @@ async def _try_as_standby(claim: Claim, link: Connection) -> bool:
         return False
 
 
-async def _reconnect(address: Address) -> Connection:
+async def _reconnect(url: Url) -> Connection:
     while True:
         with suppress(*FAILURES):
-            link = await connect(address)
+            link = await connect(url)
             await asyncio.sleep(_HEAD_START_SECONDS)
             return link
         await asyncio.sleep(_RETRY_SECONDS)

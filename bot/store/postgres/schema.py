@@ -11,8 +11,8 @@ from contextlib import closing
 from bot.store.database import marks
 from bot.store.files import MIGRATIONS, UnusableDatabase
 from bot.store.postgres import dialect
-from bot.store.postgres.address import Address
 from bot.store.postgres.connection import Connection, visiting
+from bot.store.postgres.url import Url
 
 FIRST_FORMAT = 2
 TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
@@ -31,40 +31,40 @@ async def take_turn(link: Connection) -> None:
     await link.execute(f"SELECT pg_advisory_xact_lock({SPACE}, -1)")
 
 
-async def inspect(address: Address) -> int:
+async def inspect(url: Url) -> int:
     """Like `version_of`, for `warbot check`."""
-    async with visiting(address) as link:
-        return await version_of(link, address)
+    async with visiting(url) as link:
+        return await version_of(link, url)
 
 
-async def version_of(link: Connection, address: Address, known: int = len(MIGRATIONS)) -> int:
+async def version_of(link: Connection, url: Url, known: int = len(MIGRATIONS)) -> int:
     """The format's version, 0 for an empty database. Refuses what it cannot vouch for."""
     rows = await link.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
     if not rows:
-        await _check_room(link, address)
+        await _check_room(link, url)
         return 0
     if "warbot_format" not in [name for (name,) in rows]:
         raise UnusableDatabase(
-            f"{address} holds another program's tables and was left untouched."
+            f"{url} holds another program's tables and was left untouched."
             " Give Warbot an empty database of its own."
         )
     version: int = await link.fetchval("SELECT version FROM warbot_format")
     if version > known:
         raise UnusableDatabase(
-            f"The database {address} is from a newer Warbot (format {version}; this one reads up"
+            f"The database {url} is from a newer Warbot (format {version}; this one reads up"
             f" to {known}) and was left untouched. Upgrade Warbot, or restore an older backup."
         )
     return version
 
 
-async def _check_room(link: Connection, address: Address) -> None:
+async def _check_room(link: Connection, url: Url) -> None:
     if not await link.fetchval("SELECT has_schema_privilege(current_schema(), 'CREATE')"):
         raise UnusableDatabase(
-            f"The user in the URL may not create tables in {address}. Make it the database's owner."
+            f"The user in the URL may not create tables in {url}. Make it the database's owner."
         )
     if (encoding := await link.fetchval("SHOW server_encoding")) != "UTF8":
         raise UnusableDatabase(
-            f"The database {address} is encoded as {encoding}, which cannot hold every name."
+            f"The database {url} is encoded as {encoding}, which cannot hold every name."
             " Create it with ENCODING 'UTF8'."
         )
 

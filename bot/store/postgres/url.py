@@ -12,17 +12,17 @@ _SHAPE = re.compile(r"postgres(ql)?://([^@/?#\s]*@)?[^@/?#\s]*(/[^@#\s]*)?")
 
 def looks_like_url(text: str) -> bool:
     """A mistyped one counts, since as a file's name its password would be printed."""
-    return bool(re.search(r"://|:.*@|password=|^postgres[\w+]*:", text, re.IGNORECASE))
+    return bool(re.search(r"://|\w{2}:.*@|password=|^postgres[\w+]*:", text, re.IGNORECASE))
 
 
 @dataclass(frozen=True, repr=False)
-class Address:
+class Url:
     """It prints without its user, password and options."""
 
-    url: str
+    secret: str
 
     def __post_init__(self) -> None:
-        if not _is_well_formed(self.url):
+        if not _is_well_formed(self.secret):
             raise UnusableDatabase(
                 "The database's URL must look like postgresql://user:password@host:5432/name."
                 " In the password, write @ as %40, / as %2F, ? as %3F and # as %23."
@@ -33,7 +33,7 @@ class Address:
             )
 
     def __repr__(self) -> str:
-        parts = urlsplit(self.url)
+        parts = urlsplit(self.secret)
         return f"postgresql://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 

@@ -1,0 +1,214 @@
+"""The schema, the lock on a share, and outages."""
+
+import asyncio
+import ctypes
+import socket
+import struct
+import sys
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import pytest
+
+from bot.model.change import Change, NotSaved, Subject, SubjectKind
+from bot.model.member import Person
+from bot.model.share import WHOLE, parse_share
+from bot.store import members
+from bot.store.files import MIGRATIONS, UnusableDatabase
+from bot.store.opening import open_store
+from bot.store.postgres import schema
+from bot.store.postgres.connection import visiting
+from tests.postgres import PASSWORD, Relay
+from tests.standin import until
+
+pytestmark = pytest.mark.postgresql
+
+ADD = "INSERT INTO servers (id) VALUES (?)"
+SERVERS = "SELECT id FROM servers ORDER BY id"
+ADD_LOBBY = "INSERT INTO lobbies (id, server, channel, state, version) VALUES (?, 1, 1, '', 1)"
+NEXT = """
+    ALTER TABLE servers ADD COLUMN motto TEXT NOT NULL DEFAULT 'none';
+    CREATE TABLE cheers (id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL) STRICT;
+"""
+
+
+@pytest.fixture
+async def relay(cluster, database):
+    async with Relay(cluster, database) as relay:
+        yield relay
+
+
+@pytest.fixture
+async def far(relay):
+    """A process at the other end of the relay."""
+    async with open_store(relay.url) as db:
+        yield db
+
+
+@asynccontextmanager
+async def standby(database):
+    """A task that gives the database once it has the lock."""
+    waiting = asyncio.Event()
+    async with AsyncExitStack() as stack:
+        task = asyncio.create_task(
+            stack.enter_async_context(open_store(database, WHOLE, waiting.set))
+        )
+        await waiting.wait()
+        yield task
+        task.cancel()
+        await asyncio.wait([task])
+
+
+async def refusal(database, share=WHOLE):
+    with pytest.raises(UnusableDatabase) as refused:
+        async with open_store(database, share):
+            pass
+    assert PASSWORD not in str(refused.value)
+    return str(refused.value)
+
+
+def lobby(number):
+    return Change(Subject(SubjectKind.LOBBY, number), 1)
+
+
+async def test_several_processes_may_start_at_once_on_an_empty_database(database):
+    async def start(shard):
+        async with open_store(database, parse_share(f"{shard}/4")) as db, db.transaction() as sql:
+            return (await members.remember(sql, shard, Person(1, "Ana"))).id
+
+    assert sorted(await asyncio.gather(*map(start, range(4)))) == [1, 2, 3, 4]
+
+
+async def test_a_later_migration_reaches_it_and_then_this_release_refuses_it(database):
+    async with open_store(database) as db:
+        await db.write(ADD, 2**62)
+    async with visiting(database) as link:
+        await schema.migrate(link, len(MIGRATIONS), [*MIGRATIONS, NEXT])
+        assert await link.fetchval("SELECT motto FROM servers") == "none"
+        assert await link.fetchval("INSERT INTO cheers (at) VALUES (0.1) RETURNING id") == 1
+    assert "newer Warbot" in await refusal(database)
+
+
+async def test_another_programs_tables_are_refused_untouched(database):
+    async with visiting(database) as link:
+        await link.execute("CREATE TABLE invoices ()")
+        assert "another program's" in await refusal(database)
+        assert await link.fetchval("SELECT to_regclass('servers')") is None
+
+
+async def test_values_come_back_as_from_sqlite(db):
+    async with db.transaction() as sql:
+        for user, name in enumerate(["b", "B", "a\0"]):
+            await members.remember(sql, 1, Person(user, name, is_bot=True))
+    assert await db.live.column("SELECT name FROM members ORDER BY name") == ["B", "a\ufffd", "b"]
+    assert repr(await db.live.run("SELECT sum(is_bot), avg(id) FROM members")) == "[(3, 2.0)]"
+    with pytest.raises(NotSaved, match="read-only"):
+        await db.records.run(ADD, 1)
+
+
+async def test_writes_that_arrive_together_share_a_commit_and_its_fate(db):
+    await asyncio.gather(*(db.write(ADD, number) for number in range(50)))
+    assert await db.live.value("SELECT count(DISTINCT xmin::text) FROM servers") == 1
+    errors = await asyncio.gather(db.write(ADD, 50), db.write(ADD, 49), return_exceptions=True)
+    assert ["49" in str(error) for error in errors if error] == [False, False]  # no row is quoted
+    assert len(await db.live.column(SERVERS)) == 50
+
+
+@pytest.mark.parametrize(
+    ("asked", "words"),
+    [
+        ("3-5/8", "shards 3-5/8, and a running one has shards 0-3/8: they overlap"),
+        ("0/8", "shards 0/8, and a running one has shards 0-3/8: they overlap"),
+        ("9/16", "shards 9/16, and a running one has shards 0-3/8: they disagree on the total"),
+        ("0/1", "all shards, and a running one has shards 0-3/8"),
+    ],
+)
+async def test_a_clashing_share_is_refused_by_name_while_the_other_runs(database, asked, words):
+    async with open_store(database, parse_share("0-3/8")):
+        assert words in await refusal(database, parse_share(asked))
+    async with open_store(database, parse_share(asked)) as db:
+        await db.write(ADD, 1)
+
+
+async def test_a_standby_waits_for_the_owners_end(database):
+    async with AsyncExitStack() as owner:
+        db = await owner.enter_async_context(open_store(database))
+        async with standby(database) as heir:
+            await db.write(ADD, 1)
+            assert not heir.done()
+            await owner.aclose()
+            assert await (await heir).live.column(SERVERS) == [1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="filters a socket")
+async def test_a_standby_takes_over_from_a_machine_that_has_vanished(database, db):
+    drop_everything = ctypes.create_string_buffer(struct.pack("HBBI", 0x06, 0, 0, 0))
+    program, attach_filter = struct.pack("HP", 1, ctypes.addressof(drop_everything)), 26
+    async with standby(database) as heir:
+        own = db._writer.connection._transport.get_extra_info("socket")
+        own.setsockopt(socket.SOL_SOCKET, attach_filter, program)
+        await (await heir).write(ADD, 1)
+        with pytest.raises(NotSaved):
+            await db.write(ADD, 2)
+        assert "took over all shards" in str(await db.lost)
+        assert await heir.result().live.column(SERVERS) == [1]
+
+
+async def test_one_that_was_replaced_meanwhile_never_reads_or_writes_again(database, relay, far):
+    relay.cut()
+    async with open_store(database) as other:
+        await other.write(ADD, 1)
+    relay.mend()
+    assert "took over" in str(await far.lost)
+    for attempt in (far.write(ADD, 2), far.live.run(SERVERS)):
+        with pytest.raises(NotSaved):
+            await attempt
+
+
+@pytest.mark.parametrize("mode", ["fast", "immediate"])
+async def test_the_owner_not_its_standby_goes_on_after_a_restart(cluster, database, db, mode):
+    await db.write(ADD, 1)
+    async with standby(database) as heir:
+        async with cluster.stopped(mode):
+            with pytest.raises(NotSaved):
+                await db.write(ADD, 2)
+        await until(lambda: db.is_up)
+        await db.write(ADD, 3)
+        assert (await db.live.column(SERVERS), heir.done()) == ([1, 3], False)
+        await db.close()
+        await (await heir).write(ADD, 4)
+
+
+async def test_a_transaction_never_goes_on_over_a_new_connection(relay, far):
+    async def straddle():
+        async with far.transaction() as sql:
+            await sql.run(ADD, 1)
+            relay.cut()
+            await until(lambda: not far.is_up)
+            earlier = relay.connections
+            relay.mend()
+            await until(lambda: relay.connections == earlier + 3)
+            await sql.run(ADD, 2)
+
+    with pytest.raises(NotSaved):
+        await straddle()
+    await until(lambda: far.is_up)
+    assert await far.live.column(SERVERS) == []
+
+
+async def test_of_the_commits_that_failed_only_one_that_landed_is_announced(relay, far):
+    heard = []
+    far.listener = heard.append
+    far.after_outage.append(lambda: heard.append("caches dropped"))
+
+    async def add(number):
+        async with far.transaction() as sql:
+            await sql.run(ADD_LOBBY, number)
+            sql.changes.append(lobby(number))
+
+    relay.lose_answer_to("COMMIT")
+    for attempt in (add(1), far.write(ADD_LOBBY, 2, change=lobby(2)), far.live.run(SERVERS)):
+        with pytest.raises(NotSaved):
+            await attempt
+    relay.mend()  # the server still has the old connection, and its lock
+    await until(lambda: far.is_up)
+    assert heard == ["caches dropped", lobby(1)]
