@@ -1,5 +1,6 @@
 """Opening the database that the host has named."""
 
+from bot.store.files import UnusableDatabase, is_in_use
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
@@ -22,3 +23,16 @@ def open_store(
     from bot.store.postgres.database import open_postgres  # it needs the extra
 
     return open_postgres(where, share, on_standby)
+
+
+async def is_owned(where: Path | Url, share: Share = WHOLE) -> bool:
+    """Whether a bot is known to be running on that share."""
+    if isinstance(where, Path):
+        return is_in_use(where)
+    from bot.store.postgres.owners import inspect
+
+    try:
+        _, owned = await inspect(where, share)
+    except UnusableDatabase:
+        return False
+    return owned

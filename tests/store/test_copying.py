@@ -1,5 +1,6 @@
 """tests/releases also plays on from a copy of each sample."""
 
+from bot.model.share import WHOLE
 import shutil
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from bot.store.database import open_database
 from bot.store.files import UnusableDatabase
 from bot.store.opening import open_store
-from bot.store.postgres import copying, schema
+from bot.store.postgres import copying, owners
 from bot.store.postgres.copying import copy
 from tests.faults.database import table_names
 from tests.releases.keep import HERE
@@ -62,4 +63,4 @@ async def test_a_copy_that_differs_is_not_kept(file, new_database, monkeypatch):
     monkeypatch.setattr(copying, "_stored_digest", spoilt)
     with pytest.raises(UnusableDatabase, match="`standings` differs"):
         await copy(file, target)
-    assert await schema.inspect(target) == 0
+    assert await owners.inspect(target, WHOLE) == (0, False)

@@ -9,7 +9,7 @@ import secrets
 from bot.model.share import WHOLE, Share
 from bot.store.files import UnusableDatabase
 from bot.store.postgres import schema
-from bot.store.postgres.connection import Connection
+from bot.store.postgres.connection import Connection, visiting
 from bot.store.postgres.schema import SPACE
 from bot.store.postgres.url import Url
 
@@ -82,3 +82,10 @@ class Claim:
 
 def _named(share: Share) -> str:
     return "all shards" if share == WHOLE else f"shards {share}"
+
+
+async def inspect(url: Url, share: Share) -> tuple[int, bool]:
+    """The format's version, and whether a process has the share. Refuses what a start would."""
+    async with visiting(url) as link:
+        version = await schema.version_of(link, url)
+        return version, bool(version) and await Claim(url, share).is_taken(link)

@@ -31,10 +31,6 @@ async def take_turn(link: Connection) -> None:
     await link.execute(f"SELECT pg_advisory_xact_lock({SPACE}, -1)")
 
 
-async def inspect(url: Url) -> int:
-    """Like `version_of`, for `warbot check`."""
-    async with visiting(url) as link:
-        return await version_of(link, url)
 
 
 async def version_of(link: Connection, url: Url, known: int = len(MIGRATIONS)) -> int:
