@@ -47,6 +47,7 @@ class Desk:
         if not is_member(interaction):
             with suppress(NotSaved):
                 await self.club.retention.note_use(server_of(interaction))
+                await self.club.homes.note(server_of(interaction), interaction.guild_id)
         self.courier.outbox.expect_response(interaction.token)
         await self._note_names(interaction, if_known=is_brisk(interaction))
         return may_move or await self.within_limit(interaction)

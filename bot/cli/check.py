@@ -5,17 +5,20 @@ import tempfile
 from collections.abc import Awaitable
 from pathlib import Path
 
+from bot.cli.address import Address
 from bot.cli.client import Warbot
 from bot.cli.config import Config
-from bot.cli.connection import explained_failures, invite_link, log_in
+from bot.cli.connection import explained_failures, greet_gateway, invite_link, log_in
 from bot.cli.fault import Fault
 from bot.cli.installation import install_faults, where_it_plays
 from bot.cli.logs import start_logging
+from bot.cli.probe import NobodyListens, probe
 from bot.cli.registration import entry_points, is_current
 from bot.delivery.reach import now
 from bot.play.club import Club
+from bot.store.backups import check_folder, dailies
 from bot.store.database import open_database
-from bot.store.files import UnusableDatabase, check_log, check_writable, version_of
+from bot.store.files import UnusableDatabase, check_log, check_writable, is_in_use, version_of
 
 
 class _Inspector(Warbot):
@@ -29,14 +32,31 @@ def check(config: Config) -> int:
         print(f"FAULT  Settings: {warning}")
     if not config.warnings:
         print("ok     Settings")
-    passed = asyncio.run(_check_all(config)) and not config.warnings
-    print("All is well: start the bot with `warbot run`." if passed else "Mend each FAULT above.")
+    running = is_in_use(config.database)
+    passed = asyncio.run(_check_all(config, running=running)) and not config.warnings
+    print(_verdict(config, running=running) if passed else "Mend each FAULT above.")
     return 0 if passed else 1
 
 
-async def _check_all(config: Config) -> bool:
-    database = await _report("Database", _database(config.database))
-    return await _report("Discord", _discord(config)) and database
+def _verdict(config: Config, *, running: bool) -> str:
+    if not running:
+        return "All is well: start the bot with `warbot run`."
+    if config.status:
+        return "All is well."
+    return (
+        "No fault found, but a bot is running, and nothing above shows whether it is well."
+        " See its log, or set WARBOT_STATUS and restart it, so that this check can ask it."
+    )
+
+
+async def _check_all(config: Config, *, running: bool) -> bool:
+    passed = [await _report("Database", _database(config.database))]
+    if config.backups:
+        passed.append(await _report("Backups", _backups(config.database, config.backups)))
+    passed.append(await _report("Discord", _discord(config)))
+    if config.status:
+        passed.append(await _report("The bot", _health(config.status, running=running)))
+    return all(passed)
 
 
 async def _report(subject: str, test: Awaitable[str]) -> bool:
@@ -55,11 +75,28 @@ async def _database(path: Path) -> str:
     return f"{path} is sound" if version else f"{path} does not exist yet, and will be created"
 
 
+async def _backups(path: Path, folder: Path) -> str:
+    check_folder(folder)
+    made = dailies(path, folder)
+    return f"the newest is {made[-1]}" if made else f"the first will be made in {folder}"
+
+
+async def _health(address: Address, *, running: bool) -> str:
+    try:
+        await asyncio.to_thread(probe, address)
+    except NobodyListens as fault:
+        if running:
+            raise Fault(f"It is running, but cannot be asked. {fault} Restart it.") from None
+        return "not running"
+    return "running and well"
+
+
 async def _discord(config: Config) -> str:
     config.check_token()
     with tempfile.TemporaryDirectory() as folder, explained_failures():
         async with open_database(Path(folder, "check.db")) as db, _Inspector(Club(db, now)) as bot:
             await log_in(bot, config)
+            await greet_gateway(bot)
             application = await bot.application_info()
             found = [
                 f"The token belongs to {bot.user}.",

@@ -2,17 +2,19 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from bot.cli.installation import offer_commands
 from bot.cli.registration import register
+from bot.cli.shards import ShardedBot
 from bot.delivery import flights
 from bot.delivery.courier import Courier
+from bot.delivery.reach import server_of
 from bot.delivery.timers import Timers
 from bot.model.change import NotSaved
 from bot.model.links import NO_LINKS, Links
@@ -38,23 +40,26 @@ class _Tree(app_commands.CommandTree[Any]):
         return True
 
 
-class Warbot(commands.AutoShardedBot):
+class Warbot(ShardedBot):
     def __init__(self, club: Club, links: Links = NO_LINKS) -> None:
+        self.trace = flights.trace()
         super().__init__(
-            commands.when_mentioned,
+            club.share,
             help_command=None,
             tree_cls=_Tree,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             guild_ready_timeout=0.5,
-            http_trace=flights.trace(),
+            http_trace=self.trace,
         )
         courier = Courier(self, club)
         self.club, self.timers = club, Timers(club, courier)
         self.desk = Desk(club, courier, links)
         self._cogs = [cog(self.desk) for cog in COGS]
         self.router = Router(self.desk, self._cogs)
+        self.answer_press: Callable[[discord.Interaction], Awaitable[None]] = self.router.dispatch
+        """The metrics wrap this, so that without them a press pays nothing."""
         self.tree.error(self.desk.fail)
 
     async def setup_hook(self) -> None:
@@ -72,21 +77,29 @@ class Warbot(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
-            await self.router.dispatch(interaction)
+            await self.answer_press(interaction)
+
+    async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
+        """The command may be the first to have stored its conversation."""
+        with suppress(NotSaved):
+            await self.club.homes.note(server_of(interaction), interaction.guild_id)
 
     async def on_ready(self) -> None:
-        if not (self.timers.loop.is_running() or self.desk.closing):
-            self.timers.loop.start()
         try:
             await self.club.retention.take_roll({guild.id for guild in self.guilds})
         except NotSaved as error:
             log.warning("Could not note which servers have the bot: %s", error)
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        self.timers.offline.add(shard)
+        await super().on_shard_disconnect(shard)
+        self.timers.offline = self.offline
 
     async def on_shard_connect(self, shard: int) -> None:
-        self.timers.offline.discard(shard)
+        """The timers and the outbox start with the first shard. They need none of the others."""
+        await super().on_shard_connect(shard)
+        self.timers.offline = self.offline
+        if not (self.timers.loop.is_running() or self.desk.closing):
+            self.timers.loop.start()
 
     on_shard_resumed = on_shard_connect
 

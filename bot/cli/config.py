@@ -8,12 +8,15 @@ from difflib import get_close_matches
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from bot.cli.address import Address, status_address
 from bot.cli.envfile import read_env_file
 from bot.cli.fault import Fault
+from bot.model.share import WHOLE, Share, parse_share
 
 KEYS = (
     *("DISCORD_TOKEN", "WARBOT_DATABASE", "DISCORD_API_URL", "DISCORD_GATEWAY_URL"),
     *("WARBOT_PRIVACY_URL", "WARBOT_TERMS_URL", "WARBOT_SUPPORT_URL"),
+    *("WARBOT_STATUS", "WARBOT_BACKUPS", "WARBOT_SHARDS"),
 )
 MAX_LINK = 512  # what a link button holds
 DEFAULT_DATABASE = "data/war.db"
@@ -43,6 +46,9 @@ class Config:
     privacy_url: str = ""
     terms_url: str = ""
     support_url: str = ""
+    status: Address | None = None
+    backups: Path | None = None
+    share: Share = WHOLE
 
     @property
     def has_token(self) -> bool:
@@ -69,7 +75,9 @@ def load_config(environment: Mapping[str, str], folder: Path) -> Config:
         key: environment.get(key, "").strip(_WRAPPING) or saved.get(key, "").strip(_WRAPPING)
         for key in KEYS
     }
+    share = _share(values["WARBOT_SHARDS"])
     warnings = (
+        *_share_of_a_file(share, values["WARBOT_DATABASE"]),
         *_misnamed_file(env_file),
         *(f"Line {n} of {env_file} is not KEY=value, so it was skipped." for n in unreadable),
         *_misspelt([*saved, *(key for key in environment if key.upper().startswith("WARBOT"))]),
@@ -83,6 +91,9 @@ def load_config(environment: Mapping[str, str], folder: Path) -> Config:
         privacy_url=_link(values, "WARBOT_PRIVACY_URL"),
         terms_url=_link(values, "WARBOT_TERMS_URL"),
         support_url=_link(values, "WARBOT_SUPPORT_URL"),
+        status=status_address(values["WARBOT_STATUS"]),
+        backups=_backups(folder, values["WARBOT_BACKUPS"]),
+        share=share,
     )
 
 
@@ -105,6 +116,29 @@ def _is_folder(path: Path) -> bool:
         return stat.S_ISDIR(path.stat().st_mode)
     except (FileNotFoundError, NotADirectoryError):
         return False
+
+
+def _backups(folder: Path, name: str) -> Path | None:
+    try:
+        return (folder / Path(name).expanduser()).resolve() if name else None
+    except (OSError, RuntimeError, ValueError) as error:
+        raise Fault(f"WARBOT_BACKUPS is not a usable path ({error}). Correct it.") from None
+
+
+def _share(text: str) -> Share:
+    try:
+        return parse_share(text) if text else WHOLE
+    except ValueError as error:
+        raise Fault(f"WARBOT_SHARDS {error}. With one process, leave it unset.") from None
+
+
+def _share_of_a_file(share: Share, database: str) -> Iterator[str]:
+    if not (share.is_whole or "://" in database):
+        yield (
+            f"WARBOT_SHARDS={share} serves only some of the servers, and no second process can"
+            " open this SQLite file to serve the rest. With a file each, /privacy would miss the"
+            " others' records. Unset it, or give all the processes one PostgreSQL database."
+        )
 
 
 def _url(values: Mapping[str, str], key: str, scheme: str) -> str:

@@ -15,8 +15,13 @@ from bot.cli.fault import Fault
 from bot.delivery.reach import invite_link as invite_link
 
 _LOGIN_SECONDS = 30
-_BAD_TOKEN = 4004
+_GREETING_SECONDS = 10
 _REJECTED = f"Discord rejected DISCORD_TOKEN: it is incomplete, or has been reset. {GET_A_TOKEN}"
+_BAD_TOTAL = (
+    "Discord refused the number of shards. If WARBOT_SHARDS is set, its total must allow a shard"
+    " for every 2,500 servers, and be the same in every process. If not, start again."
+)
+_CLOSE_ADVICE = {4004: _REJECTED, 4010: _BAD_TOTAL, 4011: _BAD_TOTAL}
 _NO_ROOTS = (
     "Python lacks the root certificates. On Linux, install ca-certificates; on macOS, run Install"
     " Certificates.command in Python's folder. If a proxy inspects your traffic, set the"
@@ -36,7 +41,7 @@ def explained_failures() -> Iterator[None]:
         raise Fault(_REJECTED) from None
     except discord.ConnectionClosed as error:
         closed = f"Discord closed the connection for good, with code {error.code}. Start again."
-        raise Fault(_REJECTED if error.code == _BAD_TOKEN else closed) from None
+        raise Fault(_CLOSE_ADVICE.get(error.code, closed)) from None
     except (discord.HTTPException, discord.GatewayNotFound) as error:
         raise Fault(
             f"Discord answered with an error: {str(error)[:200]}\nIf it goes on, see"
@@ -63,13 +68,29 @@ async def log_in(client: discord.AutoShardedClient, config: Config) -> None:
     Route.BASE = config.api_url or Route.BASE
     async with asyncio.timeout(_LOGIN_SECONDS):
         await client.login(config.token)
-        if config.gateway_url:
-            # Left to ask for its own shard count, the client would take Discord's address too.
-            DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
-            client.shard_count, *_ = await client.http.get_bot_gateway()
+        # A client that knows its shard count dials this default, whatever the API names.
+        count, gateway_url, _ = await client.http.get_bot_gateway()
+        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url or gateway_url)
+        client.shard_count = client.shard_count or count
     if client.application and client.application.interactions_endpoint_url:
         raise Fault(
             "This application has an Interactions Endpoint URL, so Discord sends every command"
             " there and none to this bot. Clear that field on its General Information page at"
             " https://discord.com/developers/applications."
         )
+
+
+async def greet_gateway(client: discord.AutoShardedClient) -> None:
+    """Wait for its hello, and hang up. With no identify, this cannot disturb a running bot."""
+    url = DiscordWebSocket.DEFAULT_GATEWAY
+    try:
+        async with asyncio.timeout(_GREETING_SECONDS):
+            socket = await client.http.ws_connect(str(url.with_query(v=10, encoding="json")))
+            await socket.receive_str()
+            await socket.close()
+    except (OSError, aiohttp.ClientError, aiohttp.WSMessageTypeError) as error:
+        raise Fault(
+            f"The API answers, but the gateway at {url.host} does not: {str(error) or 'no answer'}."
+            " No press can reach the bot. Check any firewall or proxy for WebSockets, and"
+            " DISCORD_GATEWAY_URL if you have set it."
+        ) from None

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from contextlib import suppress
+from datetime import UTC, datetime
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 from bot.cli import simulate
 from bot.cli.config import Config, load_config
 from bot.cli.fault import Fault
+from bot.store.backups import restore
 from bot.store.files import UnusableDatabase, back_up, check_log
 
 
@@ -38,7 +40,9 @@ def main(arguments: list[str] | None = None) -> int:
 def parser() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(prog="warbot", description="War, the card game, for Discord.")
     root.add_argument("--version", action="version", version=f"%(prog)s {version('warbot')}")
-    commands = root.add_subparsers(required=True, metavar="{run,demo,check,backup,simulate}")
+    commands = root.add_subparsers(
+        required=True, metavar="{run,demo,check,backup,restore,simulate}"
+    )
 
     run = commands.add_parser("run", help="connect to Discord and play")
     run.add_argument("--or-demo", action="store_true", help="with no token, start the demo")
@@ -54,6 +58,10 @@ def parser() -> argparse.ArgumentParser:
     backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")
     backup.set_defaults(command=_backup)
+
+    restoring = commands.add_parser("restore", help="replace the stopped bot's database")
+    restoring.add_argument("file", type=Path, metavar="FILE", help="a backup")
+    restoring.set_defaults(command=_restore)
 
     simulation = commands.add_parser("simulate", help="play many games, and sum them up")
     simulate.add_arguments(simulation)
@@ -97,4 +105,13 @@ def _backup(options: argparse.Namespace) -> int:
     check_log(database)
     back_up(database, options.file)
     print(f"Copied {database} to {options.file.resolve()}")
+    return 0
+
+
+def _restore(options: argparse.Namespace) -> int:
+    database = _config().database
+    kept = restore(options.file, database, datetime.now(UTC))
+    print(f"Restored {database} from {options.file.resolve()}")
+    if kept:
+        print(f"What it replaced is kept as {kept}. To undo this, restore that file.")
     return 0

@@ -1,14 +1,20 @@
 """`warbot run`."""
 
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+from bot.cli.backups import keep_backing_up
 from bot.cli.client import Warbot
 from bot.cli.config import Config
 from bot.cli.connection import explained_failures, invite_link, log_in
 from bot.cli.logs import start_logging
-from bot.cli.stopping import STOP_SECONDS, stop_signal, until
+from bot.cli.stopping import STOP_SECONDS, meanwhile, stop_signal, until
 from bot.cli.tuning import run_tuned
 from bot.delivery.reach import now
 from bot.model.links import Links
 from bot.play.club import Club
+from bot.store.backups import check_folder
 from bot.store.database import open_database
 from bot.ui.pictures.table import warm_up
 from bot.ui.text import counted
@@ -27,9 +33,35 @@ async def _serve(config: Config) -> None:
     print(_describe_database(config), flush=True)
     links = Links(config.privacy_url, config.terms_url, config.support_url)
     # The database is outermost, so that it outlasts every handler and is always closed.
-    async with open_database(config.database) as db, Warbot(Club(db, now), links) as bot:
+    async with (
+        open_database(config.database) as db,
+        Warbot(Club(db, now, share=config.share), links) as bot,
+        _looked_after(bot, config),
+    ):
         with explained_failures():
             await until(stop, _play(bot, config))
+
+
+@asynccontextmanager
+async def _looked_after(bot: Warbot, config: Config) -> AsyncIterator[None]:
+    async with AsyncExitStack() as stack:
+        if config.status:
+            from bot.cli.status import serving_status  # only a host who asks for it loads it
+
+            await stack.enter_async_context(serving_status(bot, config.status))
+            print(f"Status: http://{config.status}/healthz and /metrics", flush=True)
+        if config.backups:
+            check_folder(config.backups)
+            await stack.enter_async_context(
+                meanwhile(_back_up(bot, config.database, config.backups))
+            )
+            print(f"Daily backups: {config.backups}", flush=True)
+        yield
+
+
+async def _back_up(bot: Warbot, database: Path, folder: Path) -> None:
+    await bot.wait_for("shard_ready")  # a start that fails must not use up the day's backup
+    await keep_backing_up(database, folder)
 
 
 def _describe_database(config: Config) -> str:
@@ -45,9 +77,13 @@ async def _play(bot: Warbot, config: Config) -> None:
     async def on_ready() -> None:
         servers = counted(len(bot.guilds), "server")
         print(f"Ready as {bot.user}, in {servers}. Ctrl-C stops the bot.", flush=True)
-        await warm_up()
+
+    async def on_shard_ready(shard: int) -> None:
+        if shard == bot.own_shards[0]:
+            await warm_up()
 
     await log_in(bot, config)
     print(f"Invite the bot to a server: {invite_link(bot)}", flush=True)
     bot.add_listener(on_ready)
+    bot.add_listener(on_shard_ready)
     await bot.connect()

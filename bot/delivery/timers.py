@@ -29,7 +29,7 @@ class Timers:
         self._running: dict[tuple[Timed, int], asyncio.Task[None]] = {}
         self._resting_until = -inf
         self.offline: set[int] = set()
-        """The shards that are cut off. While there is one, no idle time passes."""
+        """The shards that are not connected. While there is one, no idle time passes."""
 
     @property
     def under_way(self) -> set[asyncio.Task[None]]:

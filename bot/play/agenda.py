@@ -1,5 +1,6 @@
 """What is due, and what the passing of time does to all deadlines at once."""
 
+from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed, Timer
 from bot.play.clock import DAY, MINUTE, Clock
 from bot.play.dealer import Dealer
@@ -22,8 +23,9 @@ class Agenda:
         dealer: Dealer,
         matchmaker: Matchmaker,
         retention: Retention,
+        share: Share = WHOLE,
     ) -> None:
-        self._db, self._clock = db, clock
+        self._db, self._clock, self._share = db, clock, share
         self._actions = {
             Timed.TABLE: dealer.tick,
             Timed.LOBBY: matchmaker.expire,
@@ -35,13 +37,13 @@ class Agenda:
     async def resume(self) -> None:
         """Take up where the last run stopped. Call this before the first press."""
         clock = self._clock
-        seen_at, self._saved_downtime = await timers.last_pulse(self._db.live)
+        seen_at, self._saved_downtime = await timers.last_pulse(self._db.live, self._share)
         self._seen_at = self._pulse_at = clock.now()
         outage = max(0, self._seen_at - seen_at) if seen_at else 0
         clock.downtime = self._saved_downtime + outage
         await self._rewind()
         async with self._db.transaction() as sql:
-            await timers.wake_shelved(sql)  # this release may be able to read them
+            await timers.wake_shelved(sql, self._share)  # this release may be able to read them
         await self.pulse()
 
     async def beat(self, *, online: bool) -> None:
@@ -63,11 +65,20 @@ class Agenda:
         self._pulse_at = now = self._clock.now()
         downtime = self._clock.downtime
         if downtime != self._saved_downtime or self._clock.alarm < now + MAX_IDLE * MINUTE:
-            await timers.save_pulse(self._db, now, downtime)
+            await timers.save_pulse(self._db, self._share, now, downtime)
             self._saved_downtime = downtime
 
+    async def save_pulse(self) -> None:
+        """Write down the last beat, needed or not. It shows that the database can be written."""
+        await timers.save_pulse(self._db, self._share, self._seen_at, self._clock.downtime)
+
+    async def overdue_by(self) -> float:
+        """How long ago the oldest deadline passed, or 0."""
+        now = self._clock.now()
+        return max([0, *(now - timer.due_at for timer in await self.soonest(1))])
+
     async def soonest(self, count: int) -> list[Timer]:
-        return await timers.soonest(self._db.live, count)
+        return await timers.soonest(self._db.live, count, self._share)
 
     async def fire(self, timer: Timer) -> None:
         try:
@@ -81,5 +92,7 @@ class Agenda:
     async def _rewind(self) -> None:
         now = self._clock.now()
         async with self._db.transaction() as sql:
-            await timers.rewind(sql, now, lobbies_expire_by=now + LOBBY_MINUTES * MINUTE)
+            await timers.rewind(
+                sql, self._share, now, lobbies_expire_by=now + LOBBY_MINUTES * MINUTE
+            )
         self._clock.wake_by(now)

@@ -4,10 +4,12 @@ import secrets
 from collections.abc import Callable
 
 from bot.engine.shuffle import SEED_BYTES
+from bot.model.share import WHOLE, Share
 from bot.play.agenda import Agenda
 from bot.play.clock import Clock
 from bot.play.dealer import Dealer
 from bot.play.debts import Debts
+from bot.play.homes import Homes
 from bot.play.house import House
 from bot.play.keeper import Keeper
 from bot.play.matchmaker import Matchmaker
@@ -22,15 +24,20 @@ def secret_seed() -> bytes:
 
 class Club:
     def __init__(
-        self, db: Database, now: Callable[[], float], new_seed: Callable[[], bytes] = secret_seed
+        self,
+        db: Database,
+        now: Callable[[], float],
+        new_seed: Callable[[], bytes] = secret_seed,
+        share: Share = WHOLE,
     ) -> None:
-        self.db = db
+        self.db, self.share = db, share
         self.clock = Clock(now)
         self.keeper = Keeper(db, self.clock)
         self.dealer = Dealer(db, self.clock, self.keeper)
         self.matchmaker = Matchmaker(db, self.clock, new_seed)
         self.house = House(db, self.clock, self.keeper)
         self.roster = Roster(db, self.keeper)
-        self.retention = Retention(db, self.clock)
-        self.agenda = Agenda(db, self.clock, self.dealer, self.matchmaker, self.retention)
-        self.debts = Debts(db, self.clock, self.keeper, self.matchmaker)
+        self.retention = Retention(db, self.clock, share)
+        self.homes = Homes(db, self.clock, share)
+        self.agenda = Agenda(db, self.clock, self.dealer, self.matchmaker, self.retention, share)
+        self.debts = Debts(db, self.clock, self.keeper, self.matchmaker, share)

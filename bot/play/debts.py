@@ -7,6 +7,7 @@ from bot.model.change import Change, Subject, SubjectKind
 from bot.model.handle import Handle, newest
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
+from bot.model.share import WHOLE, Share
 from bot.play.clock import Clock
 from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
@@ -36,15 +37,23 @@ View: TypeAlias = TableView | LobbyView | NoticeView
 
 
 class Debts:
-    def __init__(self, db: Database, clock: Clock, keeper: Keeper, matchmaker: Matchmaker) -> None:
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        keeper: Keeper,
+        matchmaker: Matchmaker,
+        share: Share = WHOLE,
+    ) -> None:
         self._db, self._clock, self._keeper, self._matchmaker = db, clock, keeper, matchmaker
+        self._share = share
 
     def listen(self, listener: Callable[[Change], None]) -> None:
         """It hears of each committed change once, in the task that made it."""
         self._db.listener = listener
 
     async def owed(self) -> list[Change]:
-        return await debts.owed(self._db)
+        return await debts.owed(self._db, self._share)
 
     async def newest(self, subject: Subject) -> View | None:
         sql = self._db.live

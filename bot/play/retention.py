@@ -3,6 +3,7 @@
 from cachetools import TTLCache
 
 from bot.model.place import is_conversation
+from bot.model.share import WHOLE, Share
 from bot.play.clock import DAY, HOUR, Clock, steady
 from bot.store import retention, servers
 from bot.store.database import Database, Sql
@@ -27,8 +28,8 @@ async def enter(sql: Sql, server: int, clock: Clock) -> None:
 
 
 class Retention:
-    def __init__(self, db: Database, clock: Clock) -> None:
-        self._db, self._clock = db, clock
+    def __init__(self, db: Database, clock: Clock, share: Share = WHOLE) -> None:
+        self._db, self._clock, self._share = db, clock, share
         self._used: TTLCache[int, bool] = TTLCache(100_000, HOUR, steady)
 
     async def note_servers(self, *, present: set[int], removed: set[int]) -> None:
@@ -40,7 +41,7 @@ class Retention:
 
     async def take_roll(self, present: set[int]) -> None:
         """A removal while the bot was down shows only as a gap in its list of servers."""
-        missing = await retention.known(self._db.live) - present
+        missing = await retention.known(self._db.live, self._share) - present
         await self.note_servers(present=present, removed=missing)
 
     async def note_use(self, server: int) -> None:

@@ -1,16 +1,18 @@
 """What is owed to Discord: each row whose newest version is not known to have been shown."""
 
 from bot.model.change import Change, Subject, SubjectKind
+from bot.model.share import WHOLE, Share
 from bot.store.database import Database
-
-_OWED = " UNION ALL ".join(
-    f"SELECT '{kind}', id, version FROM {kind} WHERE shown < version" for kind in SubjectKind
-)
+from bot.store.sharding import within
 
 
-async def owed(db: Database) -> list[Change]:
+async def owed(db: Database, share: Share = WHOLE) -> list[Change]:
     await db.flush()
-    rows = await db.live.run(f"{_OWED} ORDER BY id")
+    every = " UNION ALL ".join(
+        f"SELECT '{kind}', id, version FROM {kind} WHERE shown < version AND {within(share, kind)}"
+        for kind in SubjectKind
+    )
+    rows = await db.live.run(f"{every} ORDER BY id")
     return [Change(Subject(SubjectKind(kind), key), version) for kind, key, version in rows]
 
 

@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
+import filelock
+
 APPLICATION_ID = int.from_bytes(b"WAR!")
 OLDEST_SQLITE = (3, 37)  # for STRICT tables
 MIGRATIONS = tuple(
@@ -28,6 +30,22 @@ def read_only(path: Path) -> str:
     return f"{path.resolve().as_uri()}?mode=ro"
 
 
+def lock_of(path: Path) -> filelock.BaseFileLock:
+    """A running bot holds this."""
+    return filelock.FileLock(f"{path}.lock")
+
+
+def is_in_use(path: Path) -> bool:
+    lock = lock_of(path)
+    try:
+        if Path(lock.lock_file).exists():
+            with lock.acquire(blocking=False):
+                pass
+    except OSError as error:  # another user's lock tells nothing
+        return isinstance(error, filelock.Timeout)
+    return False
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn the file system's and SQLite's errors into advice."""
@@ -44,7 +62,7 @@ def explained(path: Path) -> Iterator[None]:
             raise _foreign_log(path) from error
         raise UnusableDatabase(
             f"The database {path} is damaged ({error}) and was left untouched."
-            " Restore a backup, or move the file away to start afresh."
+            " Restore a backup with `warbot restore FILE`, or move the file away to start afresh."
         ) from error
 
 
@@ -169,9 +187,14 @@ def back_up(path: Path, target: Path) -> None:
 def _copy(path: Path, target: Path) -> None:
     # Half a copy must never pass for a backup.
     with tempfile.TemporaryDirectory(prefix="partial-", dir=target.parent) as folder:
-        partial = Path(folder, "copy").resolve()
-        with closing(sqlite3.connect(read_only(path), uri=True)) as connection:
-            connection.execute("VACUUM INTO ?", [partial.as_uri()])
-        with partial.open("rb+") as copy:
-            os.fsync(copy.fileno())
+        partial = Path(folder, "copy")
+        vacuum_into(path, partial)
         partial.replace(target)
+
+
+def vacuum_into(path: Path, target: Path) -> None:
+    """One file that holds it all, the log included."""
+    with closing(sqlite3.connect(read_only(path), uri=True)) as connection:
+        connection.execute("VACUUM INTO ?", [target.resolve().as_uri()])
+    with target.open("rb+") as copy:
+        os.fsync(copy.fileno())

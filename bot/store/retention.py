@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from bot.model.share import WHOLE, Share
 from bot.store.database import Database, Sql
+from bot.store.sharding import within
 
 _SOME = "WHERE server = ?1 LIMIT 100"  # rows a commit: a move elsewhere waits for one at most
 _SOME_MEMBERS = "SELECT id FROM members WHERE server = ?1 ORDER BY id LIMIT 100"
@@ -26,9 +28,11 @@ _PURGES = (
 """In this order, nothing that is left ever names a member who is gone."""
 
 
-async def known(sql: Sql) -> set[int]:
+async def known(sql: Sql, share: Share = WHOLE) -> set[int]:
     """Without the conversations, which are on no roll."""
-    return set(await sql.column("SELECT id FROM servers WHERE id > 0"))
+    return set(
+        await sql.column(f"SELECT id FROM servers WHERE id > 0 AND {within(share, 'servers')}")
+    )
 
 
 async def mark_present(sql: Sql, servers: Iterable[int]) -> None:

@@ -1,15 +1,18 @@
 """Everything that has a deadline."""
 
+from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed, Timer
-from bot.store.database import Database, Sql
-
-_SOONEST = " UNION ALL ".join(
-    f"SELECT '{kind}', id, due_at FROM {kind} WHERE due_at IS NOT NULL" for kind in Timed
-)
+from bot.store.database import Database, Sql, insert
+from bot.store.sharding import within
 
 
-async def soonest(sql: Sql, count: int) -> list[Timer]:
-    rows = await sql.run(f"{_SOONEST} ORDER BY due_at LIMIT ?", count)
+async def soonest(sql: Sql, count: int, share: Share = WHOLE) -> list[Timer]:
+    every = " UNION ALL ".join(
+        f"SELECT '{kind}', id, due_at FROM {kind}"
+        f" WHERE due_at IS NOT NULL AND {within(share, kind)}"
+        for kind in Timed
+    )
+    rows = await sql.run(f"{every} ORDER BY due_at LIMIT ?", count)
     return [Timer(Timed(kind), key, due_at) for kind, key, due_at in rows]
 
 
@@ -27,21 +30,38 @@ async def wake_tables(sql: Sql, server: int) -> None:
     await sql.run("UPDATE tables SET due_at = 0 WHERE server = ? AND due_at IS NOT NULL", server)
 
 
-async def rewind(sql: Sql, now: float, *, lobbies_expire_by: float) -> None:
+async def rewind(sql: Sql, share: Share, now: float, *, lobbies_expire_by: float) -> None:
     """Bring forward the deadlines that were set before the machine's clock went back."""
-    await sql.run("UPDATE tables SET due_at = 0 WHERE changed_at > ? AND due_at IS NOT NULL", now)
-    await sql.run("UPDATE lobbies SET due_at = ?1 WHERE due_at > ?1", lobbies_expire_by)
+    await sql.run(
+        "UPDATE tables SET due_at = 0"
+        f" WHERE changed_at > ? AND due_at IS NOT NULL AND {within(share, 'tables')}",
+        now,
+    )
+    await sql.run(
+        f"UPDATE lobbies SET due_at = ?1 WHERE due_at > ?1 AND {within(share, 'lobbies')}",
+        lobbies_expire_by,
+    )
 
 
-async def wake_shelved(sql: Sql) -> None:
-    await sql.run("UPDATE tables SET due_at = 0 WHERE shelved = 1")
+async def wake_shelved(sql: Sql, share: Share) -> None:
+    await sql.run(f"UPDATE tables SET due_at = 0 WHERE shelved = 1 AND {within(share, 'tables')}")
 
 
-async def last_pulse(sql: Sql) -> tuple[float, float]:
-    """The last moment that the bot is known to have been up, and its downtime until then."""
-    ((seen_at, downtime),) = await sql.run("SELECT seen_at, downtime FROM pulse")
-    return max(seen_at, await sql.value("SELECT max(changed_at) FROM tables") or 0), downtime
+async def last_pulse(sql: Sql, share: Share) -> tuple[float, float]:
+    """The last moment that the share is known to have been up, and its downtime until then.
+
+    A share that is new goes on from whichever was up last.
+    """
+    ((seen_at, downtime),) = await sql.run(
+        "SELECT seen_at, downtime FROM pulse ORDER BY share = ? DESC, seen_at DESC LIMIT 1",
+        str(share),
+    )
+    moved_at = await sql.value(
+        f"SELECT max(changed_at) FROM tables WHERE {within(share, 'tables')}"
+    )
+    return max(seen_at, moved_at or 0), downtime
 
 
-async def save_pulse(db: Database, seen_at: float, downtime: float) -> None:
-    await db.write("UPDATE pulse SET seen_at = ?, downtime = ?", seen_at, downtime)
+async def save_pulse(db: Database, share: Share, seen_at: float, downtime: float) -> None:
+    query = insert("pulse", ("share", "seen_at", "downtime"), replacing=["share"])
+    await db.write(query, str(share), seen_at, downtime)

@@ -7,6 +7,7 @@ import pytest
 from bot.cli.config import KEYS, load_config
 from bot.cli.fault import Fault
 from bot.cli.logs import Discreet
+from bot.model.share import WHOLE
 
 TOKEN = "MTIzNDU2Nzg5.AbCdEf.not-a-real_one"
 LINE = f"DISCORD_TOKEN={TOKEN}"
@@ -152,3 +153,36 @@ def test_no_token_reaches_a_log():
         .format(record)
         .endswith("Bot <token> at /api/v10/webhooks/12/<token>/messages")
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "share", "warned"),
+    [("", WHOLE, 0), ("0-3/8", (0, 3, 8), 1), (" 5 / 8", (5, 5, 8), 1), ("0-7/8", (0, 7, 8), 0)],
+)
+def test_a_share_is_read_and_part_of_an_sqlite_file_is_warned_of(tmp_path, text, share, warned):
+    config = config_from(tmp_path, LINE, WARBOT_SHARDS=text)
+    assert (config.share, len(config.warnings)) == (share, warned)
+
+
+@pytest.mark.parametrize("text", ["127.0.0.1:9100", "localhost:80", "[::1]:9100"])
+def test_the_status_address_is_read(tmp_path, text):
+    assert str(config_from(tmp_path, LINE, WARBOT_STATUS=text).status) == text
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "cause"),
+    [
+        *(("SHARDS", text, "5/8, or 0-3/8") for text in ("8", "0-3", "-1/8", "0,1/8", "٥/8")),
+        ("SHARDS", "1-8/8", "the last of 8 is 7"),
+        ("SHARDS", "3-0/8", "backwards"),
+        ("SHARDS", "0/0", "total from 1"),
+        ("SHARDS", "0-99999998/99999999", "total from 1"),
+        *(
+            ("STATUS", text, "such as 127.0.0.1:9100")
+            for text in ("9100", ":9100", "on", "localhost:0", "localhost:65536", "http://a:1")
+        ),
+    ],
+)
+def test_a_bad_share_or_address_is_refused_by_name(tmp_path, key, text, cause):
+    with pytest.raises(Fault, match=f"WARBOT_{key} .*{cause}"):
+        config_from(tmp_path, f"WARBOT_{key}={text}")

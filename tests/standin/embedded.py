@@ -66,7 +66,7 @@ class EmbeddedBot:
         return self
 
     async def ready(self):
-        await until(lambda: self.client.timers.loop.is_running() or self._main.done(), 60)
+        await until(lambda: self.client.is_ready() or self._main.done(), 60)
         assert not self._main.done(), self._main.result()
 
     async def kill(self):

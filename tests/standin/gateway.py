@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import secrets
+import time
 from collections import deque
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Identify(NamedTuple):
     intents: int
     shard: int
     shards: int
+    at: float
 
 
 class Connection:
@@ -26,12 +28,14 @@ class Connection:
     def __init__(self, socket, transport):
         self.socket, self.transport = socket, transport
         self._outbox = asyncio.Queue()
+        self.silent = False
 
     def send(self, op, data=None):
         self.send_frame(orjson.dumps({"op": op, "d": data}))
 
     def send_frame(self, frame):
-        self._outbox.put_nowait(frame)
+        if not self.silent:
+            self._outbox.put_nowait(frame)
 
     async def write(self):
         with contextlib.suppress(ConnectionError):
@@ -71,20 +75,30 @@ class Gateway:
         self.reachable.set()
         self.attempts = 0
         """Connections asked for, those kept waiting included."""
+        self.max_concurrency = 1
         self._shards = {}
         self._connections = set()
 
     @property
     def connected(self):
-        live = [shard for shard in self._shards.values() if shard.connection]
-        return len(live) == self.discord.shards
+        return len(self.live) == self.discord.shards
+
+    @property
+    def live(self):
+        return {number for number, shard in self._shards.items() if shard.connection}
 
     def shard_of(self, server_id):
         return (server_id >> 22) % self.discord.shards
 
     def emit(self, server_id, name, data):
-        if shard := self._shards.get(self.shard_of(server_id)):
+        is_direct = name == "INTERACTION_CREATE" and "guild_id" not in data
+        if shard := self._shards.get(0 if is_direct else self.shard_of(server_id)):
             shard.emit(name, data)
+
+    def fall_silent(self):
+        """Leave every connection open, and send nothing more on it."""
+        for connection in self._connections:
+            connection.silent = True
 
     def drop(self, *, resumable=True):
         """Cut every connection. Events wait for a resume, unless none is to be allowed."""
@@ -119,7 +133,8 @@ class Gateway:
         elif op in (IDENTIFY, RESUME) and data["token"] != self.discord.token:
             await connection.socket.close(code=BAD_TOKEN)
         elif op == IDENTIFY:
-            await self._identify(connection, Identify(data["intents"], *data.get("shard", (0, 1))))
+            shard = data.get("shard", (0, 1))
+            await self._identify(connection, Identify(data["intents"], *shard, time.monotonic()))
         elif op == RESUME:
             self._resume(connection, data["session_id"], data["seq"])
 

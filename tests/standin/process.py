@@ -11,6 +11,8 @@ from pathlib import Path
 
 import psutil
 
+from bot.model.share import parse_share
+
 from .waiting import until
 
 ROOT = Path(__file__).parents[2]
@@ -130,7 +132,9 @@ class BotProcess:
         self._folder.cleanup()
 
     def _is_ready(self):
-        return self.discord.gateway.connected and "Ready" in self.output[self._earlier :]
+        share = self.env.get("WARBOT_SHARDS")
+        own = parse_share(share).shards if share else range(self.discord.shards)
+        return self.discord.gateway.live >= set(own) and "Ready" in self.output[self._earlier :]
 
     def _environment(self):
         # An installed executable must get by on what was installed with it.

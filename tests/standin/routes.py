@@ -54,7 +54,8 @@ def get_application(discord, call):
 
 @route("gateway", "GET", "/gateway/bot")
 def get_gateway(discord, call):
-    limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+    limit = {"total": 1000, "remaining": 1000, "reset_after": 0}
+    limit["max_concurrency"] = discord.gateway.max_concurrency
     return {"url": discord.gateway_url, "shards": discord.shards, "session_start_limit": limit}
 
 

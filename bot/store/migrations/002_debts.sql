@@ -45,9 +45,12 @@ CREATE TABLE notices (
 CREATE INDEX notices_server ON notices (server, channel);
 CREATE INDEX notices_ping ON notices (ping_for);
 
--- One row: when the bot was last known to be up, and how long it had been down in all by then.
-CREATE TABLE pulse (seen_at REAL NOT NULL, downtime REAL NOT NULL) STRICT;
-INSERT INTO pulse (seen_at, downtime) VALUES (0, 0);
+-- When each share of the shards was last known to be up, and how long it had been down by then.
+CREATE TABLE pulse (share TEXT PRIMARY KEY, seen_at REAL NOT NULL, downtime REAL NOT NULL) STRICT;
+INSERT INTO pulse (share, seen_at, downtime) VALUES ('0/1', 0, 0);
+
+-- For a conversation: the server on whose shard its interactions come, or 0 for shard 0.
+ALTER TABLE servers ADD COLUMN home INTEGER NOT NULL DEFAULT 0;
 
 CREATE INDEX members_server ON members (server);
 

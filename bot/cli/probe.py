@@ -1,0 +1,52 @@
+"""Asking a running bot how it is. A container's HEALTHCHECK is `python -m bot.cli.probe`."""
+
+import os
+import sys
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+
+from bot.cli.address import Address
+from bot.cli.config import load_config
+from bot.cli.fault import Fault
+
+_PATIENCE_SECONDS = 4
+
+
+class NobodyListens(Fault):
+    pass
+
+
+def probe(address: Address) -> None:
+    """Raise a `Fault` with the reason, unless the bot is well."""
+    try:
+        with closing(HTTPConnection(*address.from_here, timeout=_PATIENCE_SECONDS)) as connection:
+            connection.request("GET", "/healthz")
+            response = connection.getresponse()
+            status, text = response.status, " ".join(response.read(1000).decode().split())
+    except ConnectionRefusedError:
+        raise NobodyListens(f"Nothing listens on {address}.") from None
+    except (OSError, HTTPException, UnicodeError) as error:
+        raise Fault(
+            f"No answer from {address} ({error}). The bot hangs, or WARBOT_STATUS is wrong."
+        ) from None
+    if status == 503:
+        raise Fault(f"It is running, but unwell. {text}")
+    if (status, text) != (200, "ok"):
+        raise Fault(f"Another program answers on {address}. Give WARBOT_STATUS a free port.")
+
+
+def main() -> int:
+    try:
+        if not (address := load_config(os.environ, Path.cwd()).status):
+            raise Fault("WARBOT_STATUS is not set, so there is nobody to ask.")
+        probe(address)
+    except Fault as fault:
+        print(fault)
+        return 1
+    print("ok")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

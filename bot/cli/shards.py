@@ -1,0 +1,102 @@
+"""A client's shards: connecting them quickly, and knowing which are cut off."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from typing import Any
+
+import aiohttp
+import discord
+import yarl
+from discord.ext import commands
+
+from bot.cli.identifies import Identifies
+from bot.model.share import WHOLE, Share
+from bot.play.clock import steady
+
+log = logging.getLogger(__name__)
+
+# Discord's own heartbeat comes every 41 seconds, so a dead line would pass for a quiet one.
+_SOUNDING_SECONDS = 8
+_SILENCE_SECONDS = 20
+
+
+class ShardedBot(commands.AutoShardedBot):
+    def __init__(self, share: Share, **options: Any) -> None:
+        if share != WHOLE:
+            options |= {"shard_ids": list(share.shards), "shard_count": share.total}
+        super().__init__(commands.when_mentioned, heartbeat_timeout=_SILENCE_SECONDS, **options)
+        self.identifies = Identifies()
+        self.connected: set[int] = set()
+        self._dropped_at: dict[int, float] = {}
+        self._queues: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._chores: set[asyncio.Task[None]] = set()
+
+    @property
+    def own_shards(self) -> Sequence[int]:
+        return self.shard_ids or range(self.shard_count or 1)
+
+    @property
+    def offline(self) -> set[int]:
+        """The shards that are cut off, or have yet to connect."""
+        return set(self.own_shards) - self.connected
+
+    async def launch_shards(self) -> None:
+        if len(self.own_shards) > 1:
+            self.identifies.buckets = (await self.fetch_session_start_limits()).max_concurrency
+        await super().launch_shards()
+
+    async def launch_shard(
+        self, gateway: yarl.URL, shard_id: int, *, initial: bool = False
+    ) -> None:
+        """discord.py would await each in turn, and mend no dropped shard until the last was up."""
+        self._start(self._launch(gateway, shard_id))
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        await self.identifies.wait_for_turn(shard_id or 0)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self.connected.add(shard)
+        if (dropped_at := self._dropped_at.pop(shard, None)) is not None:
+            log.info("Shard %d is back, after %.1f s", shard, steady() - dropped_at)
+        elif len(self.own_shards) > 1:
+            counts = len(self.connected), len(self.own_shards)
+            log.info("Shard %d is connected and serving (%d of %d)", shard, *counts)
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        await self.on_shard_connect(shard)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        if shard in self.connected:  # discord.py says so again at each failed try
+            self.connected.remove(shard)
+            self._dropped_at[shard] = steady()
+            self.dispatch("shard_drop")
+            log.warning("Shard %d dropped its connection to Discord, and is reconnecting", shard)
+
+    async def close(self) -> None:
+        for chore in self._chores:
+            chore.cancel()
+        await super().close()
+
+    def _start(self, chore: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
+
+    async def _launch(self, gateway: yarl.URL, shard: int) -> None:
+        # One at a time in each bucket, so that no socket lies open for long before its turn.
+        async with self._queues[self.identifies.bucket_of(shard)]:
+            await super().launch_shard(gateway, shard)
+        if self.get_shard(shard):  # else it failed, and has been launched anew
+            await self._keep_sounding(shard)
+
+    async def _keep_sounding(self, shard: int) -> None:
+        """Discord answers every heartbeat, and discord.py reconnects a shard that hears nothing."""
+        while True:
+            await asyncio.sleep(_SOUNDING_SECONDS)
+            socket = self._get_websocket(shard_id=shard)
+            if socket.open and socket._keep_alive:
+                with suppress(OSError, aiohttp.ClientError, discord.ConnectionClosed):
+                    await socket.send_heartbeat(socket._keep_alive.beat())
