@@ -81,6 +81,8 @@ class Desk:
         if isinstance(error, app_commands.CheckFailure):  # `admit` has seen to it
             return
         refusal = Refusal(Why.UNKNOWN_CONTROL) if _off_the_list(interaction) else _as_refusal(error)
+        if refusal.why is Why.NOT_SAVED and not interaction.response.is_done():
+            self.courier.disown(interaction)
         if not interaction.response.is_done() and await self.within_limit(interaction):
             await self.courier.reply(interaction, refusal_page(refusal))
             await self._note_names(interaction, if_known=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.cli.address import Address
 from bot.cli.client import Warbot
-from bot.cli.config import Config
+from bot.cli.config import NO_DAILY_BACKUPS, Config
 from bot.cli.connection import explained_failures, greet_gateway, invite_link, log_in
 from bot.cli.fault import Fault
 from bot.cli.installation import install_faults, where_it_plays
@@ -15,10 +15,13 @@ from bot.cli.logs import start_logging
 from bot.cli.probe import NobodyListens, probe
 from bot.cli.registration import entry_points, is_current
 from bot.delivery.reach import now
+from bot.model.share import Share
 from bot.play.club import Club
 from bot.store.backups import check_folder, dailies
 from bot.store.database import open_database
-from bot.store.files import UnusableDatabase, check_log, check_writable, is_in_use, version_of
+from bot.store.files import UnusableDatabase, check_log, check_writable, version_of
+from bot.store.opening import is_owned
+from bot.store.postgres.url import Url
 
 
 class _Inspector(Warbot):
@@ -32,7 +35,7 @@ def check(config: Config) -> int:
         print(f"FAULT  Settings: {warning}")
     if not config.warnings:
         print("ok     Settings")
-    running = is_in_use(config.database)
+    running = asyncio.run(is_owned(config.database, config.share))
     passed = asyncio.run(_check_all(config, running=running)) and not config.warnings
     print(_verdict(config, running=running) if passed else "Mend each FAULT above.")
     return 0 if passed else 1
@@ -50,9 +53,9 @@ def _verdict(config: Config, *, running: bool) -> str:
 
 
 async def _check_all(config: Config, *, running: bool) -> bool:
-    passed = [await _report("Database", _database(config.database))]
+    passed = [await _report("Database", _database(config.database, config.share))]
     if config.backups:
-        passed.append(await _report("Backups", _backups(config.database, config.backups)))
+        passed.append(await _report("Backups", _backups(config, config.backups)))
     passed.append(await _report("Discord", _discord(config)))
     if config.status:
         passed.append(await _report("The bot", _health(config.status, running=running)))
@@ -68,14 +71,20 @@ async def _report(subject: str, test: Awaitable[str]) -> bool:
     return True
 
 
-async def _database(path: Path) -> str:
+async def _database(path: Path | Url, share: Share) -> str:
+    if isinstance(path, Url):
+        from bot.store.postgres.owners import inspect  # it needs the extra
+
+        version, _ = await inspect(path, share)
+        return f"{path} is Warbot's" if version else f"{path} is empty, and will be set up"
     check_log(path)
     version = version_of(path)
     check_writable(path)
     return f"{path} is sound" if version else f"{path} does not exist yet, and will be created"
 
 
-async def _backups(path: Path, folder: Path) -> str:
+async def _backups(config: Config, folder: Path) -> str:
+    path = config.database_file(NO_DAILY_BACKUPS)
     check_folder(folder)
     made = dailies(path, folder)
     return f"the newest is {made[-1]}" if made else f"the first will be made in {folder}"

@@ -12,6 +12,7 @@ from bot.cli.address import Address, status_address
 from bot.cli.envfile import read_env_file
 from bot.cli.fault import Fault
 from bot.model.share import WHOLE, Share, parse_share
+from bot.store.postgres.url import Url, looks_like_url
 
 KEYS = (
     *("DISCORD_TOKEN", "WARBOT_DATABASE", "DISCORD_API_URL", "DISCORD_GATEWAY_URL"),
@@ -24,6 +25,12 @@ GET_A_TOKEN = (
     "Open https://discord.com/developers/applications, pick or create your application, and on"
     " its Bot page press Reset Token. Put it in a file named .env, as DISCORD_TOKEN=<the token>."
 )
+USE_PG_DUMP = "Back it up with: pg_dump --format=custom --file=FILE URL"
+USE_PG_RESTORE = (
+    "Stop every process, and load what pg_dump made into an empty database with:"
+    " pg_restore --no-owner --dbname=URL FILE"
+)
+NO_DAILY_BACKUPS = f"Unset WARBOT_BACKUPS. {USE_PG_DUMP}"
 
 _WRAPPING = "\"'“”‘’` \t\u00a0\u200b<>"
 _PLACEHOLDER = re.compile(
@@ -39,7 +46,7 @@ _NOT_TOKENS = {
 @dataclass(frozen=True)
 class Config:
     token: str = field(repr=False)
-    database: Path
+    database: Path | Url
     api_url: str
     gateway_url: str
     warnings: tuple[str, ...]
@@ -54,6 +61,12 @@ class Config:
     def has_token(self) -> bool:
         is_secret = re.fullmatch(r"(?=.*\d)[\w-]{32}", self.token)  # it may spell a word by chance
         return bool(self.token) and bool(is_secret or not _PLACEHOLDER.fullmatch(self.token))
+
+    def database_file(self, instead: str) -> Path:
+        """For what only a file can do. `instead` is the advice for PostgreSQL."""
+        if isinstance(self.database, Url):
+            raise Fault(f"The database is PostgreSQL, which has tools of its own. {instead}")
+        return self.database
 
     def check_token(self) -> None:
         """Catch what can be seen without asking Discord. No message repeats the value."""
@@ -97,7 +110,9 @@ def load_config(environment: Mapping[str, str], folder: Path) -> Config:
     )
 
 
-def _database(folder: Path, name: str) -> Path:
+def _database(folder: Path, name: str) -> Path | Url:
+    if looks_like_url(name):
+        return Url(name)
     try:
         path = (folder / Path(name).expanduser()).resolve()
         if not _is_folder(path):

@@ -11,10 +11,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from bot.cli import simulate
-from bot.cli.config import Config, load_config
+from bot.cli.config import USE_PG_DUMP, USE_PG_RESTORE, Config, load_config
 from bot.cli.fault import Fault
 from bot.store.backups import restore
 from bot.store.files import UnusableDatabase, back_up, check_log
+from bot.store.postgres.url import Url
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -41,7 +42,7 @@ def parser() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(prog="warbot", description="War, the card game, for Discord.")
     root.add_argument("--version", action="version", version=f"%(prog)s {version('warbot')}")
     commands = root.add_subparsers(
-        required=True, metavar="{run,demo,check,backup,restore,simulate}"
+        required=True, metavar="{run,demo,check,backup,restore,copy,simulate}"
     )
 
     run = commands.add_parser("run", help="connect to Discord and play")
@@ -62,6 +63,10 @@ def parser() -> argparse.ArgumentParser:
     restoring = commands.add_parser("restore", help="replace the stopped bot's database")
     restoring.add_argument("file", type=Path, metavar="FILE", help="a backup")
     restoring.set_defaults(command=_restore)
+
+    copying = commands.add_parser("copy", help="move the stopped bot's file to PostgreSQL")
+    copying.add_argument("url", metavar="URL", help="of an empty database: postgresql://...")
+    copying.set_defaults(command=_copy)
 
     simulation = commands.add_parser("simulate", help="play many games, and sum them up")
     simulate.add_arguments(simulation)
@@ -101,7 +106,7 @@ def _check(_: argparse.Namespace) -> int:
 
 
 def _backup(options: argparse.Namespace) -> int:
-    database = _config().database
+    database = _config().database_file(USE_PG_DUMP)
     check_log(database)
     back_up(database, options.file)
     print(f"Copied {database} to {options.file.resolve()}")
@@ -109,9 +114,15 @@ def _backup(options: argparse.Namespace) -> int:
 
 
 def _restore(options: argparse.Namespace) -> int:
-    database = _config().database
+    database = _config().database_file(USE_PG_RESTORE)
     kept = restore(options.file, database, datetime.now(UTC))
     print(f"Restored {database} from {options.file.resolve()}")
     if kept:
         print(f"What it replaced is kept as {kept}. To undo this, restore that file.")
     return 0
+
+
+def _copy(options: argparse.Namespace) -> int:
+    from bot.cli.copy import copy
+
+    return copy(_config().database, Url(options.url))

@@ -33,4 +33,6 @@ async def owning(config: Config, stop: asyncio.Event) -> AsyncIterator[Database 
 
 
 def _stand_by() -> None:
-    print("Standing by: another process has these shards. This one takes over at its end.", flush=True)
+    print(
+        "Standing by: another process has these shards. This one takes over at its end.", flush=True
+    )

@@ -1,27 +1,31 @@
 """`warbot run`."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from bot.cli.backups import keep_backing_up
 from bot.cli.client import Warbot
-from bot.cli.config import Config
+from bot.cli.config import NO_DAILY_BACKUPS, Config
 from bot.cli.connection import explained_failures, invite_link, log_in
 from bot.cli.logs import start_logging
+from bot.cli.owning import owning
 from bot.cli.stopping import STOP_SECONDS, meanwhile, stop_signal, until
 from bot.cli.tuning import run_tuned
 from bot.delivery.reach import now
 from bot.model.links import Links
 from bot.play.club import Club
 from bot.store.backups import check_folder
-from bot.store.database import open_database
+from bot.store.database import Database
 from bot.ui.pictures.table import warm_up
 from bot.ui.text import counted
 
 
 def run(config: Config) -> int:
     config.check_token()
+    if config.backups:  # now, rather than when a standby takes over
+        config.database_file(NO_DAILY_BACKUPS)
     start_logging(config.token)
     run_tuned(_serve(config))
     print("Stopped. Every game is saved.")
@@ -31,10 +35,15 @@ def run(config: Config) -> int:
 async def _serve(config: Config) -> None:
     stop = stop_signal(within=STOP_SECONDS)
     print(_describe_database(config), flush=True)
-    links = Links(config.privacy_url, config.terms_url, config.support_url)
     # The database is outermost, so that it outlasts every handler and is always closed.
+    async with owning(config, stop) as db:
+        if db:
+            await _serve_from(db, config, stop)
+
+
+async def _serve_from(db: Database, config: Config, stop: asyncio.Event) -> None:
+    links = Links(config.privacy_url, config.terms_url, config.support_url)
     async with (
-        open_database(config.database) as db,
         Warbot(Club(db, now, share=config.share), links) as bot,
         _looked_after(bot, config),
     ):
@@ -53,7 +62,7 @@ async def _looked_after(bot: Warbot, config: Config) -> AsyncIterator[None]:
         if config.backups:
             check_folder(config.backups)
             await stack.enter_async_context(
-                meanwhile(_back_up(bot, config.database, config.backups))
+                meanwhile(_back_up(bot, config.database_file(NO_DAILY_BACKUPS), config.backups))
             )
             print(f"Daily backups: {config.backups}", flush=True)
         yield
@@ -65,7 +74,7 @@ async def _back_up(bot: Warbot, database: Path, folder: Path) -> None:
 
 
 def _describe_database(config: Config) -> str:
-    if config.database.exists():
+    if not isinstance(config.database, Path) or config.database.exists():
         return f"Database: {config.database}"
     return (
         f"Creating a new database: {config.database}\n"

@@ -48,6 +48,10 @@ class Courier(RetiredCourier):
         """Turn the pressed message into this page."""
         await _logged(self._wire.rewrite(interaction, page))
 
+    def disown(self, interaction: discord.Interaction) -> None:
+        """Its response will say "not saved". If it was saved after all, no edit may land there."""
+        self._wire.close_token(interaction.token)
+
     async def show_here(self, interaction: discord.Interaction, subject: Subject) -> None:
         """Answer by bringing the pressed message up to date."""
         await self._show(interaction, subject, self._rewrite)

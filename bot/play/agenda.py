@@ -52,7 +52,7 @@ class Agenda:
         passed = now - self._seen_at
         if passed < 0:
             await self._rewind()
-        elif passed > _LEAP_SECONDS or not online:
+        elif passed > _LEAP_SECONDS or not (online and self._db.is_up):
             self._clock.downtime += passed
         self._seen_at = now
         unsaved = self._clock.downtime != self._saved_downtime

@@ -33,6 +33,7 @@ class Club:
         self.db, self.share = db, share
         self.clock = Clock(now)
         self.keeper = Keeper(db, self.clock)
+        db.after_outage += [self.keeper.reread, lambda: self.clock.wake_by(0)]
         self.dealer = Dealer(db, self.clock, self.keeper)
         self.matchmaker = Matchmaker(db, self.clock, new_seed)
         self.house = House(db, self.clock, self.keeper)

@@ -1,12 +1,12 @@
 """Opening the database that the host has named."""
 
-from bot.store.files import UnusableDatabase, is_in_use
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
 from bot.model.share import WHOLE, Share
 from bot.store.database import Database, open_database
+from bot.store.files import UnusableDatabase, is_in_use
 from bot.store.postgres.url import Url
 
 

@@ -1,5 +1,7 @@
 """A menu that is answered in private is reset, so that the same choice can be made again."""
 
+import json
+
 from bot.engine.game import Game
 from bot.play.limits import STILL_REQUESTS
 from bot.play.refusals import Why
@@ -72,6 +74,7 @@ async def test_changing_terms_without_end_meets_the_request_limit(bot, channel):
     for label in ("Battle", "Classic") * (STILL_REQUESTS // 2):
         await duel.ana.choose(duel.lobby, label)
     assert await why(duel.ana.choose(duel.lobby, "Battle")) is Why.TOO_FAST
-    assert (await bot.club.db.live.value("SELECT state ->> 'terms' FROM lobbies")) == STILL_REQUESTS
+    state = await bot.club.db.live.value("SELECT state FROM lobbies")
+    assert json.loads(state)["terms"] == STILL_REQUESTS
     await duel.ben.press(duel.lobby, "Accept")
     await until(duel.stored)

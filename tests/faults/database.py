@@ -36,6 +36,11 @@ async def table_names(sql):
     return await sql.column(TABLES)
 
 
+def in_transaction(sql):
+    link = sql.connection
+    return link.is_in_transaction() if isinstance(sql, PostgresSql) else link.in_transaction
+
+
 async def everything(bot):
     """All that members have changed, once the bot has come to rest."""
     await bot.discord.quiet()

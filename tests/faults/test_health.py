@@ -72,7 +72,7 @@ async def test_a_gateway_that_falls_silent_is_noticed_and_mended(bot, address, d
 
 async def test_a_locked_database_is_unwell_and_the_metrics_still_come(bot, address):
     async with locked(bot):
-        assert "database is locked" in await turns(address, 503)
+        assert "lock" in await turns(address, 503)
         assert (await figures(address))["warbot_healthy"] == 0
     await turns(address, 200)
     assert bot.output.count("Unwell") == 1

@@ -1,6 +1,7 @@
 """A database that is locked or damaged."""
 
 import asyncio
+from pathlib import Path
 
 from tests.faults.database import downtime, is_not_saved, locked
 from tests.faults.duel import Duel
@@ -8,9 +9,9 @@ from tests.standin import Kind, until
 
 DAMAGE = {
     "cut short": "substr(state, 1, 100)",
-    "a part missing": "json_remove(state, '$.game.hands')",
-    "not text": "replace(state, '\"seed\":\"', '\"seed\":\"' || CAST(x'ff' AS TEXT))",
+    "a part missing": "replace(state, '\"hands\":', '\"lost\":')",
 }
+NOT_TEXT = "replace(state, '\"seed\":\"', '\"seed\":\"' || CAST(x'ff' AS TEXT))"
 
 
 async def test_a_flip_that_was_not_saved_is_not_remembered(bot, duel):
@@ -46,9 +47,10 @@ def over(duel):
 
 
 async def test_an_unreadable_game_stops_only_that_game(bot, channel):
-    sound, *damaged = [await Duel(bot, channel).start() for _ in range(len(DAMAGE) + 1)]
+    damages = [*DAMAGE.values(), *([NOT_TEXT] if isinstance(bot.database, Path) else [])]
+    sound, *damaged = [await Duel(bot, channel).start() for _ in range(len(damages) + 1)]
     async with downtime(bot) as sql:
-        for duel, damage in zip(damaged, DAMAGE.values(), strict=True):
+        for duel, damage in zip(damaged, damages, strict=True):
             await sql.run(f"UPDATE tables SET state = {damage} WHERE id = ?", duel.id)
         await sql.run("UPDATE tables SET due_at = 0 WHERE id = ?", damaged[0].id)
 

@@ -11,6 +11,7 @@ from bot.play import endings, moves, privacy
 from bot.play.clock import DAY
 from bot.play.refusals import Refusal
 from bot.store import tables
+from tests.faults.database import in_transaction
 from tests.play.conftest import SERVER
 
 
@@ -45,9 +46,7 @@ async def test_each_ending_passes_one_place_once_within_its_transaction(parlour,
     (happen, closing), end, ended = ENDINGS[way], endings.end, []
 
     async def watched(sql, table_id, table, now):
-        ended.append(
-            (table_id, table.closing if table else "unreadable", sql.connection.in_transaction)
-        )
+        ended.append((table_id, table.closing if table else "unreadable", in_transaction(sql)))
         await end(sql, table_id, table, now)
 
     monkeypatch.setattr(endings, "end", watched)

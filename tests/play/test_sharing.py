@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 
 from bot.engine.cards import parse_piles
 from bot.engine.game import Game
@@ -18,6 +19,7 @@ from bot.play.budget import BATTLES_A_BREATH, Job
 from bot.play.clock import DAY
 from bot.play.frames import HORIZON
 from bot.store import boards, members, results, servers
+from tests.faults.database import table_names
 from tests.play.conftest import SERVER
 
 
@@ -51,9 +53,9 @@ async def crowd_of(parlour, server, size):
             await boards.add(sql, server, [0, 1], score)
 
 
-async def test_a_purge_goes_in_small_commits_and_leaves_nothing(parlour, db_path):
+async def test_a_purge_goes_in_small_commits_and_leaves_nothing(parlour, database):
     async def rows():
-        names = await parlour.db.live.column("SELECT name FROM sqlite_schema WHERE type = 'table'")
+        names = await table_names(parlour.db.live)
         return sum([await parlour.db.live.value(f"SELECT count(*) FROM {name}") for name in names])
 
     club, gone = parlour.club, {"server": 2, "channel": 2}
@@ -75,7 +77,8 @@ async def test_a_purge_goes_in_small_commits_and_leaves_nothing(parlour, db_path
         counts.append(await rows())
     assert counts[-1] == kept
     assert max(before - after for before, after in pairwise(counts)) <= 100
-    assert db_path.with_name("war.db-wal").stat().st_size == 0
+    if isinstance(database, Path):
+        assert database.with_name("war.db-wal").stat().st_size == 0
 
 
 async def test_a_game_that_begins_during_a_deletion_is_closed_by_it(parlour, monkeypatch):

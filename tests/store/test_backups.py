@@ -13,6 +13,8 @@ from bot.store.backups import back_up_daily, daily_name, restore
 from bot.store.database import open_database
 from bot.store.files import UnusableDatabase, back_up, is_in_use, migrate
 
+pytestmark = pytest.mark.sqlite
+
 NOW = datetime(2027, 1, 20, tzinfo=UTC)
 
 

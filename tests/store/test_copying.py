@@ -1,10 +1,10 @@
 """tests/releases also plays on from a copy of each sample."""
 
-from bot.model.share import WHOLE
 import shutil
 
 import pytest
 
+from bot.model.share import WHOLE
 from bot.store.database import open_database
 from bot.store.files import UnusableDatabase
 from bot.store.opening import open_store

@@ -11,7 +11,7 @@ from contextlib import closing
 from bot.store.database import marks
 from bot.store.files import MIGRATIONS, UnusableDatabase
 from bot.store.postgres import dialect
-from bot.store.postgres.connection import Connection, visiting
+from bot.store.postgres.connection import Connection
 from bot.store.postgres.url import Url
 
 FIRST_FORMAT = 2
@@ -29,8 +29,6 @@ _OWN_TABLES = f"""
 async def take_turn(link: Connection) -> None:
     """Until the transaction ends, no other process migrates the database or claims shards."""
     await link.execute(f"SELECT pg_advisory_xact_lock({SPACE}, -1)")
-
-
 
 
 async def version_of(link: Connection, url: Url, known: int = len(MIGRATIONS)) -> int:
