@@ -1,5 +1,7 @@
 """Stored state that is damaged, or that another release wrote."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
@@ -26,7 +28,11 @@ DAMAGE = {
 
 
 async def rewrite(parlour, table_id, state, *values):
-    await parlour.db.write(f"UPDATE tables SET state = {state} WHERE id = ?", *values, table_id)
+    """SQLite works out the new state, whichever database holds it."""
+    old = await parlour.db.live.value("SELECT state FROM tables WHERE id = ?", table_id)
+    with closing(sqlite3.connect(":memory:")) as editor:
+        ((new,),) = editor.execute(f"SELECT {state} FROM (SELECT ? AS state)", [*values, old])
+    await parlour.db.write("UPDATE tables SET state = ? WHERE id = ?", new, table_id)
     parlour.club.keeper.reread()
 
 
