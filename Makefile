@@ -42,6 +42,7 @@ bench: .venv/.bench
 	$(BIN)/python -m benchmarks.pictures
 	$(BIN)/python -m benchmarks.boards
 	$(BIN)/python -m benchmarks.kills
+	$(BIN)/python -m benchmarks.restarts
 	$(BIN)/python -m benchmarks.surges
 	$(BIN)/python -m benchmarks.odds
 	$(BIN)/python -m benchmarks.engine $(CASES)

@@ -15,7 +15,7 @@ class Discreet(logging.Formatter):
         # discord.py logs each failed reconnection with a traceback, though it just tries again.
         if record.name == "discord.shard" and record.exc_info:
             record.msg = f"{record.getMessage()} ({record.exc_info[1]!r})"
-            record.args = record.exc_info = None
+            record.args = record.exc_info = record.exc_text = None
         text = _TOKEN_IN_URL.sub(r"\1<token>", super().format(record))
         return text.replace(self._token, "<token>") if self._token else text
 

@@ -65,8 +65,7 @@ class ShardedBot(commands.AutoShardedBot):
             counts = len(self.connected), len(self.own_shards)
             log.info("Shard %d is connected and serving (%d of %d)", shard, *counts)
 
-    async def on_shard_resumed(self, shard: int) -> None:
-        await self.on_shard_connect(shard)
+    on_shard_resumed = on_shard_connect
 
     async def on_shard_disconnect(self, shard: int) -> None:
         if shard in self.connected:  # discord.py says so again at each failed try
@@ -97,6 +96,8 @@ class ShardedBot(commands.AutoShardedBot):
         while True:
             await asyncio.sleep(_SOUNDING_SECONDS)
             socket = self._get_websocket(shard_id=shard)
-            if socket.open and socket._keep_alive:
+            if not socket.open:  # discord.py tells of a drop only when its turn comes to be mended
+                await self.on_shard_disconnect(shard)
+            elif socket._keep_alive:
                 with suppress(OSError, aiohttp.ClientError, discord.ConnectionClosed):
                     await socket.send_heartbeat(socket._keep_alive.beat())

@@ -59,8 +59,9 @@ async def test_a_gateway_that_falls_silent_is_noticed_and_mended(bot, address, d
     gateway.reachable.clear()
     gateway.fall_silent()
     assert "not connected" in await turns(address, 503)
-    await asyncio.sleep(3 * MINUTE)
+    await asyncio.sleep(10)
     assert (await get(address, "healthz"))[1].startswith("Shards 0, 1 are not connected")
+    await asyncio.sleep(3 * MINUTE)
     assert (await figures(address))["warbot_shards_connected"] == 0
     gateway.reachable.set()
     await turns(address, 200, within=2 * MINUTE)

@@ -15,17 +15,16 @@ SHARDS = 5
 @pytest.mark.parametrize(("concurrency", "waits"), [(1, 4), (2, 2), (16, 0)])
 async def test_shards_identify_as_fast_as_discord_allows(bot, discord, concurrency, waits):
     gateway = discord.gateway
-    gateway.max_concurrency = concurrency
-    for again in (bot.restart, lambda: asyncio.sleep(0)):
-        gateway.identifies.clear()
-        gateway.drop(resumable=False)
-        await again()
-        await until(lambda: gateway.connected)
-        for bucket in range(concurrency):
-            moments = [each.at for each in gateway.identifies if each.shard % concurrency == bucket]
-            assert all(later - earlier >= 5 for earlier, later in pairwise(moments))
-        if again == bot.restart:
-            assert gateway.identifies[-1].at - gateway.identifies[0].at < waits * 5.2 + 1
+    gateway.max_concurrency, gateway.identifies = concurrency, []
+    await bot.restart()
+    assert gateway.identifies[-1].at - gateway.identifies[0].at < waits * 5.2 + 1
+
+    gateway.drop(resumable=False)
+    await until(lambda: gateway.connected)
+    assert len(gateway.identifies) == 2 * SHARDS
+    for bucket in range(concurrency):
+        moments = [each.at for each in gateway.identifies if each.shard % concurrency == bucket]
+        assert all(later - earlier >= 5 for earlier, later in pairwise(moments))
 
 
 async def test_the_first_shard_serves_while_the_others_wait(bot, discord):
@@ -44,6 +43,7 @@ async def test_the_first_shard_serves_while_the_others_wait(bot, discord):
 
     await until(has_moved_on)
     assert discord.gateway.live == {0}
+    await bot.ready()
 
 
 async def test_a_shard_that_drops_is_mended_while_the_others_still_wait(bot, discord):
@@ -51,9 +51,8 @@ async def test_a_shard_that_drops_is_mended_while_the_others_still_wait(bot, dis
     await bot.kill()
     await bot.start(wait=False)
     await until(lambda: bot.client.connected)
-    gateway.drop()
+    gateway.drop(shard=0)
     dropped_at = time.monotonic()
     await until(lambda: 0 in gateway.live)
     assert time.monotonic() - dropped_at < 5
-    await until(lambda: gateway.connected)
     await bot.ready()

@@ -100,9 +100,10 @@ class Gateway:
         for connection in self._connections:
             connection.silent = True
 
-    def drop(self, *, resumable=True):
-        """Cut every connection. Events wait for a resume, unless none is to be allowed."""
-        for connection in list(self._connections):
+    def drop(self, *, resumable=True, shard=None):
+        """Cut one connection or all. Events wait for a resume, unless none is to be allowed."""
+        cut = list(self._connections) if shard is None else [self._shards[shard].connection]
+        for connection in cut:
             self._forget(connection)
             connection.transport.abort()
         if not resumable:
