@@ -136,12 +136,15 @@ class Room:
         return self.table
 
     async def stack(self, member, text):
-        """Swap the member's game for one with these piles, each seat in a suit of its own."""
+        await self.stack_table(await self.table_id(member), text)
+
+    async def stack_table(self, table_id, text):
+        """Swap the game for one with these piles, each seat in a suit of its own."""
         piles = [
             [make_card(rank_of(card), seat) for card in pile]
             for seat, pile in enumerate(parse_piles(text))
         ]
-        async with self.club.keeper.hold(await self.table_id(member)) as table:
+        async with self.club.keeper.hold(table_id) as table:
             table.game = Game.from_piles(table.game.rules, piles, b"", table.game.length)
             table.game.leader = 0
             table.game.fighters.sort()

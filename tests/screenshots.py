@@ -18,6 +18,7 @@ FOLDER = ROOT / "build" / "screenshots"
 STRIPS = {
     "table": ("battle", "war-won", "comeback"),
     "variants": ("steal", "razboi", "four"),
+    "tournament": ("bracket", "final", "champion"),
     "razboi-ro": ("ro-lobby", "ro-war", "ro-war-won"),
 }
 
@@ -95,6 +96,31 @@ async def tour(room, shoe, shoot):
         await shoot(command)
 
 
+async def game_night(room, shoe, shoot):
+    ana, *others = room.members
+    await room.slash(ana, "tournament create", name="Friday Cup", seats=2)
+    for member in others:
+        await room.press(member, "Join")
+    await shoot("sign-up")
+    await room.press(ana, "Start")
+    await room.wait(2)
+    await shoot("call")
+    for member in room.members:
+        await room.slash(member, "auto")
+    await room.wait(30)
+    await room.slash(ana, "tournament show")
+    await shoot("bracket")
+    users = {seat.member.user for seat in (await room.stored()).seats}
+    finalists = [member for member in room.members if member.id in users]
+    await room.flip(*finalists, times=3)
+    await room.slash(finalists[0], "table")
+    await shoot("final")
+    for member in finalists:
+        await room.press(member, "Auto")
+    await room.wait(30)
+    await shoot("champion")
+
+
 async def tour_in_romanian(room, shoe, shoot):
     ana, ben, *_ = room.members
     await room.slash(ana, "settings", language="ro")
@@ -129,7 +155,7 @@ async def main():
             )
 
         await page.get_by_text("Viewport updated").first.wait_for()
-        for part in (tour, tour_in_romanian):
+        for part in (tour, game_night, tour_in_romanian):
             await part(Room(demo.env, demo.channel, demo.members), shoe, shoot)
     for name, shots in STRIPS.items():
         join(shots).save(ROOT / "docs" / f"{name}.webp", quality=90)

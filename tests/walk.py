@@ -50,6 +50,11 @@ COMMANDS = {
     "houserules save": lambda w: {"name": "Ours"} | maybe(w.dice, base=RULES, ace=("low",)),
     "houserules delete": lambda w: {"name": "Ours"},
     "newseason": lambda w: {},
+    "tournament create": lambda w: maybe(
+        w.dice, name=("Cup",), starts=(1,), rules=RULES, seats=(2, 3), round=(1,)
+    ),
+    "tournament show": lambda w: {},
+    "tournament cancel": lambda w: {},
 }
 
 

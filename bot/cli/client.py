@@ -24,10 +24,11 @@ from cogs.lobby import LobbyCog
 from cogs.router import Router
 from cogs.rules import RulesCog
 from cogs.settings import SettingsCog
+from cogs.tournament import TournamentCog
 
 log = logging.getLogger(__name__)
 
-COGS = (LobbyCog, GameplayCog, RulesCog, LeaderboardCog, SettingsCog)
+COGS = (LobbyCog, GameplayCog, RulesCog, LeaderboardCog, SettingsCog, TournamentCog)
 _DRAIN_SECONDS = 7  # Docker kills a container ten seconds after asking it to stop
 
 

@@ -69,7 +69,7 @@ def invite_link(client: discord.Client) -> str:
     return discord.utils.oauth_url(client.application_id or 0, permissions=WANTED)
 
 
-def lacking(interaction: discord.Interaction) -> list[str]:
+def lacking(interaction: discord.Interaction, *, pictures: bool = True) -> list[str]:
     """The permissions that timers would miss here, by the names that Discord shows."""
     may, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
     needed = {
@@ -77,7 +77,7 @@ def lacking(interaction: discord.Interaction) -> list[str]:
         say("Send Messages"): may.send_messages or in_thread,
         say("Send Messages in Threads"): may.send_messages_in_threads or not in_thread,
         say("Embed Links"): may.embed_links,
-        say("Attach Files"): may.attach_files,
+        say("Attach Files"): may.attach_files or not pictures,
     }
     return [name for name, held in needed.items() if not held]
 

@@ -7,6 +7,7 @@ from bot.model.change import SubjectKind
 from bot.model.handle import Handle
 from bot.model.lobby import Lobby, Stage
 from bot.model.member import Member
+from bot.model.tournament import Tournament
 from bot.play.club import Club
 from bot.play.debts import NoticeView, View
 from bot.play.lobby_view import LobbyView, lobby_view
@@ -16,6 +17,7 @@ from bot.ui.lobby import lobby_page
 from bot.ui.notices import notice_page
 from bot.ui.page import Page
 from bot.ui.table import opening_page, table_page
+from bot.ui.tournaments.bracket import bracket_page
 
 
 class Showing(NamedTuple):
@@ -46,7 +48,7 @@ def drawn(view: View, known: Handle | None = None) -> Showing:
 
 def _language_of(view: View) -> str:
     match view:
-        case TableView():
+        case TableView() | Tournament():
             return view.language
         case LobbyView(lobby):
             return lobby.language
@@ -68,6 +70,8 @@ def _drawn(view: View, known: Handle | None) -> Showing:
             return _of_lobby(view, pings if is_first(lobby.copy) else ())
         case NoticeView(notice):
             return _of_notice(view, first=is_first(notice.copy))
+        case Tournament():
+            return _of_tournament(view)
 
 
 def of_table(table: TableView, page: Page | None = None) -> Showing:
@@ -109,6 +113,7 @@ async def of_lobby(club: Club, lobby: Lobby, pings: Sequence[Member] = ()) -> Sh
 def _of_notice(view: NoticeView, *, first: bool) -> Showing:
     notice = view.notice
     outdated = notice.withdrawn or view.about is None
+    tells_a_result = isinstance(view.about, Tournament) and not view.about.over
     return Showing(
         kind=SubjectKind.NOTICE,
         id=notice.id,
@@ -120,6 +125,21 @@ def _of_notice(view: NoticeView, *, first: bool) -> Showing:
         final=outdated or not notice.topic.is_ping,
         worth_posting=first and not outdated,
         since=notice.made_at,
-        remove=notice.withdrawn,
+        remove=notice.withdrawn and not tells_a_result,
         nonce=notice.nonce,
+    )
+
+
+def _of_tournament(tournament: Tournament) -> Showing:
+    return Showing(
+        kind=SubjectKind.TOURNAMENT,
+        id=tournament.id,
+        server=tournament.server,
+        channel=tournament.channel,
+        version=tournament.version,
+        copy=tournament.copy,
+        page=bracket_page(tournament),
+        final=False,  # its own timer clears it away
+        worth_posting=not tournament.over,
+        since=tournament.changed_at,
     )

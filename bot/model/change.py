@@ -10,6 +10,7 @@ class SubjectKind(StrEnum):
     TABLE = "tables"
     LOBBY = "lobbies"
     NOTICE = "notices"
+    TOURNAMENT = "tournaments"
 
 
 class Subject(NamedTuple):

@@ -18,11 +18,13 @@ class Topic(StrEnum):
     YOUR_TURN = "your-turn"  # about a table: Auto has taken that seat, so the others can go on
     CUT_SHORT = "cut-short"  # about a table: a surrender, or a moderator's closing
     SHARED = "shared"  # about a finished game: one of its battles
+    ROUND = "round"  # about a tournament: its players are called
+    CHAMPION = "champion"  # about a tournament: how it ended
 
     @property
     def is_ping(self) -> bool:
         """A ping goes out of date, and is then taken down. Any other notice stays."""
-        return self in (Topic.ASKED_AGAIN, Topic.NUDGE, Topic.YOUR_TURN)
+        return self in (Topic.ASKED_AGAIN, Topic.NUDGE, Topic.YOUR_TURN, Topic.ROUND)
 
 
 @dataclass(slots=True)
@@ -41,6 +43,7 @@ class Notice:
     until: float = 0
     """The deadline that it warns of."""
     battle: int = 0
+    round: int = 0
     nonce: str = field(default_factory=lambda: secrets.token_hex(12))
     id: int = 0
     version: int = 0

@@ -15,6 +15,7 @@ from bot.model.member import Member
 from bot.model.place import Place
 from bot.model.records import Unranked
 from bot.model.settings import Settings
+from bot.model.tournament import Fixture
 
 
 class Order(StrEnum):
@@ -34,6 +35,7 @@ class Closing(StrEnum):
     MODERATOR = "moderator"
     LEFT = "left"
     CHANNEL_GONE = "channel-gone"
+    CALLED_OFF = "called-off"  # with its tournament
 
 
 @dataclass(slots=True)
@@ -113,6 +115,7 @@ class Table:
     shelved: bool = False
     """Whether it could not be read when last tried."""
     language: str = ENGLISH
+    fixture: Fixture | None = None
 
     @property
     def subject(self) -> Subject:

@@ -7,6 +7,7 @@ from bot.play.house import MAX_IDLE
 from bot.play.matchmaker import LOBBY_MINUTES, Matchmaker
 from bot.play.refusals import Refusal
 from bot.play.retention import Retention
+from bot.play.tournaments.director import Director
 from bot.store import timers
 from bot.store.database import Database
 
@@ -22,12 +23,14 @@ class Agenda:
         dealer: Dealer,
         matchmaker: Matchmaker,
         retention: Retention,
+        director: Director,
     ) -> None:
         self._db, self._clock = db, clock
         self._actions = {
             Timed.TABLE: dealer.tick,
             Timed.LOBBY: matchmaker.expire,
             Timed.SERVER: retention.purge_some,
+            Timed.TOURNAMENT: director.tick,
         }
         self._seen_at = self._pulse_at = clock.now()
         self._saved_downtime = 0.0

@@ -23,6 +23,7 @@ from bot.store.database import Database, Sql
 Move: TypeAlias = Callable[[Table, int], None]
 
 _PRESSES_KEPT = 8
+_AFTER_TIME = moves.come_back, moves.surrender  # neither takes a seat back from Auto
 
 
 class Reply(Enum):
@@ -63,6 +64,13 @@ class Dealer:
         """
         async with self._keeper.hold(await self._find(request, table_id)) as table:
             seat = _seat_of(request, table, may_be_out=move is moves.come_back)
+            if (
+                table.fixture
+                and table.fixture.time_up
+                and move not in _AFTER_TIME
+                and not table.over
+            ):
+                raise Refusal(Why.TIME_UP)
             await self._rename(table, seat, request.person)
             before, was_pinged = Progress.of(table), table.seats[seat].pinged
             deadlines.call_time(table, self._clock.now())
@@ -95,7 +103,8 @@ class Dealer:
 
     async def close(self, request: Request, player: Person) -> TableView:
         """End a player's game with no result."""
-        table_id = await tables.seated_at(self._db.live, *request.place, player.user)
+        sql, seat = self._db.live, (*request.place, player.user)
+        table_id = await tables.seated_at(sql, *seat) or await tables.in_a_tournament(sql, *seat)
         if table_id is None:
             raise Refusal(Why.THEY_HAVE_NO_GAME, name=player.name)
         async with self._keeper.hold(table_id) as table:
@@ -105,6 +114,15 @@ class Dealer:
             table.closing = Closing.MODERATOR
             await self._commit(table, before, request)
             return table_view(table)
+
+    async def instruct(self, table_id: int, instruction: Callable[[Table], None]) -> None:
+        """Change a table on no player's behalf, unless it is over."""
+        async with self._keeper.hold(table_id) as table:
+            if not table.over:
+                before = Progress.of(table)
+                instruction(table)
+                await self._play_on(table, before, may_run=False)
+                await self._commit(table, before)
 
     async def unseat(self, table_id: int, user: int) -> TableView | None:
         """Have the user leave that table, if they are still playing there."""

@@ -7,14 +7,16 @@ from bot.model.change import Change, Subject, SubjectKind
 from bot.model.handle import Handle, newest
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
+from bot.model.tournament import Tournament
 from bot.play.clock import Clock
 from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view
 from bot.play.matchmaker import Matchmaker
 from bot.play.replays import Replay, play_again
+from bot.play.tournaments.registrar import Registrar
 from bot.play.view import TableView
-from bot.store import debts, games, lobbies, notices, servers
+from bot.store import debts, games, lobbies, notices, servers, tournaments
 from bot.store.database import Database
 
 
@@ -23,7 +25,12 @@ class Moment(NamedTuple):
     pictures: bool
 
 
-About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | None
+class Finale(NamedTuple):
+    tournament: Tournament
+    pictures: bool
+
+
+About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | Tournament | Finale | None
 
 
 class NoticeView(NamedTuple):
@@ -32,12 +39,20 @@ class NoticeView(NamedTuple):
     """None once there is nothing left to tell of."""
 
 
-View: TypeAlias = TableView | LobbyView | NoticeView
+View: TypeAlias = TableView | LobbyView | NoticeView | Tournament
 
 
 class Debts:
-    def __init__(self, db: Database, clock: Clock, keeper: Keeper, matchmaker: Matchmaker) -> None:
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        keeper: Keeper,
+        matchmaker: Matchmaker,
+        registrar: Registrar,
+    ) -> None:
         self._db, self._clock, self._keeper, self._matchmaker = db, clock, keeper, matchmaker
+        self._registrar = registrar
 
     def listen(self, listener: Callable[[Change], None]) -> None:
         """It hears of each committed change once, in the task that made it."""
@@ -57,6 +72,8 @@ class Debts:
             case SubjectKind.NOTICE:
                 notice = await notices.load(sql, subject.id)
                 return NoticeView(notice, await self._about(notice)) if notice else None
+            case SubjectKind.TOURNAMENT:
+                return await tournaments.load(sql, subject.id)
 
     async def note_copy(self, subject: Subject, copy: Handle) -> None:
         match subject.kind:
@@ -64,6 +81,8 @@ class Debts:
                 await self._keeper.note_copy(subject.id, copy)
             case SubjectKind.LOBBY:
                 await self._matchmaker.note_copy(subject.id, copy)
+            case SubjectKind.TOURNAMENT:
+                await self._registrar.note_copy(subject.id, copy)
             case SubjectKind.NOTICE:
                 async with self._db.transaction() as sql:
                     if notice := await notices.load(sql, subject.id):
@@ -87,6 +106,10 @@ class Debts:
                 return await lobbies.load(self._db.live, notice.about)
             case Topic.SHARED:
                 return await self._moment(notice)
+            case Topic.ROUND:
+                return await tournaments.load(self._db.live, notice.about)
+            case Topic.CHAMPION:
+                return await self._finale(notice)
             case _:
                 return await self._keeper.look(notice.about)
 
@@ -96,3 +119,9 @@ class Debts:
             return None
         settings = await servers.settings_of(sql, server)
         return Moment(await play_again(past, notice.battle), settings.pictures)
+
+    async def _finale(self, notice: Notice) -> Finale | None:
+        sql = self._db.live
+        settings = await servers.settings_of(sql, notice.place.server)
+        tournament = await tournaments.load(sql, notice.about)
+        return Finale(tournament, settings.pictures) if tournament else None

@@ -1,19 +1,23 @@
 """The one place that every table's end passes."""
 
 from bot.model.table import Table
+from bot.play.clock import Clock
 from bot.play.results import record
+from bot.play.tournaments import rounds
 from bot.store import notices, rivalries, servers
 from bot.store.database import Sql
 
 
-async def end(sql: Sql, table_id: int, table: Table | None, now: float) -> None:
+async def end(sql: Sql, table_id: int, table: Table | None, clock: Clock) -> None:
     """Called once, in the transaction that ends the table, which is None if it cannot be read.
 
     Whatever must happen if and only if a game has ended belongs here.
     """
+    now = clock.now()
     await notices.withdraw_pings(sql, table_id)
     if table and not table.closing and (outcome := table.game.outcome):
         season = (await servers.settings_of(sql, table.server)).season
         result = await record(sql, table, outcome, season, now)
         players = [seat.member for seat in table.seats]
         table.result = result._replace(score=await rivalries.score_between(sql, players))
+    await rounds.note_end(sql, table_id, table, clock)

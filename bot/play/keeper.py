@@ -18,7 +18,7 @@ from bot.play import deadlines, endings
 from bot.play.clock import HOUR, Clock
 from bot.play.refusals import Refusal, Why
 from bot.play.view import TableView, full_view
-from bot.store import lobbies, notices, tables
+from bot.store import lobbies, notices, tables, tournaments
 from bot.store.codec import Unreadable
 from bot.store.database import Database, Sql
 
@@ -108,7 +108,7 @@ class Keeper:
         """Like `commit`, but within a transaction of the holder's."""
         was, now = self._loans[table.id], _Loan.of(table)
         if now.over and not was.over:
-            await endings.end(sql, table.id, table, self._clock.now())
+            await endings.end(sql, table.id, table, self._clock)
         elif was.pinged and (not now.pinged or (notice and notice.topic.is_ping)):
             await notices.withdraw_pings(sql, table.id)
         due_at = deadlines.due_at(table, self._clock)
@@ -144,6 +144,7 @@ class Keeper:
         async with self._db.transaction() as sql:
             await lobbies.delete_in_channel(sql, server, channel)
             await notices.delete_in(sql, Place(server, channel))
+            await tournaments.delete_in(sql, Place(server, channel))
 
     def _change(self, table: Table) -> Change | None:
         changed = table.version != self._loans[table.id].version
@@ -165,7 +166,7 @@ class Keeper:
     async def _shelve(self, table_id: int) -> None:
         async with self._db.transaction() as sql:
             if not await tables.is_shelved(sql, table_id):
-                await endings.end(sql, table_id, None, self._clock.now())
+                await endings.end(sql, table_id, None, self._clock)
             await tables.shelve(sql, table_id)
 
     async def _unshelve(self, table: Table) -> None:

@@ -12,8 +12,10 @@ from bot.model.member import Member
 from bot.model.place import is_conversation
 from bot.model.records import PastGame, Score
 from bot.model.table import Table
+from bot.model.tournament import Tournament
 from bot.play import seating
 from bot.play.club import Club
+from bot.play.tournaments import registrar
 from bot.play.view import TableView, table_view
 from bot.store import boards, games, lobbies, members, results, tables
 from bot.store.database import Database, Sql
@@ -41,9 +43,23 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
         "conversation_id" if is_conversation(server) else "server_id": str(abs(server)),
         "name": member.name,
         "open_lobbies": [str(each.id) for each in await lobbies.with_guest(sql, server, member)],
+        "tournaments": [
+            _export_tournament(each, member)
+            for each in await registrar.of_member(sql, server, member)
+        ],
         "live_games": list(map(str, await tables.of_member(sql, member))),
         "results": [_export_result(s, played[s.game]) for s in scores if s.game in played],
         "standings": [_export_standing(span, each) for span, each in totals.items()],
+    }
+
+
+def _export_tournament(tournament: Tournament, member: Member) -> dict[str, Any]:
+    return {
+        "id": str(tournament.id),
+        "name": tournament.programme.name,
+        "phase": tournament.phase,
+        "host": tournament.host.id == member.id,
+        "entered": member.id in tournament.members,
     }
 
 
@@ -110,6 +126,7 @@ async def _depart(club: Club, sql: Sql, user: int, live: list[Table]) -> Departu
         departure.tables.append(table_view(table))
     for server, member in records.items():
         departure.lobbies.extend(await seating.withdraw(sql, server, marks[member.id]))
+        await registrar.withdraw(sql, server, marks[member.id], club.clock)
         await club.retention.note_departure(sql, server)
     return departure
 

@@ -43,6 +43,22 @@ class Why(Enum):
     NOT_YOUR_CHOICE = auto()
     UNREADABLE = auto()
 
+    # Tournaments
+    TOURNAMENT_NEEDS_THE_BOT = auto()
+    CANNOT_POST = auto()
+    TOURNAMENT_UNDER_WAY = auto()
+    NO_TOURNAMENT = auto()
+    TOURNAMENT_STARTED = auto()
+    TOURNAMENT_FULL = auto()
+    ENTERED_ALREADY = auto()
+    NOT_ENTERED = auto()
+    NOT_TOURNAMENT_HOST = auto()
+    NOT_YOURS_TO_CANCEL = auto()
+    TOO_FEW_ENTRANTS = auto()
+    LONG_TOURNAMENT_NAME = auto()
+    OUT_OF_RANGE = auto()
+    TIME_UP = auto()
+
     # Rules and records
     UNKNOWN_RULES = auto()
     UNKNOWN_HOUSE_RULES = auto()

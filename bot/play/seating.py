@@ -1,5 +1,6 @@
 """From a lobby to a table."""
 
+import secrets
 from collections.abc import Sequence
 
 from bot.engine.game import Game
@@ -11,12 +12,20 @@ from bot.model.lobby import Guest, Kind, Lobby, Stage
 from bot.model.member import Member
 from bot.model.place import Place
 from bot.model.table import Order, Seat, Table
+from bot.model.tournament import Fixture
 from bot.play import pace
 from bot.play.clock import Clock
 from bot.play.deadlines import due_at
 from bot.play.request import Request
 from bot.store import lobbies, notices, servers, tables
 from bot.store.database import Sql
+
+_DISCORD_EPOCH = 1_420_070_400
+
+
+def new_table_id(now: float) -> int:
+    """For a table with no lobby. It sorts by time among Discord's IDs, and so do the next few."""
+    return int((now - _DISCORD_EPOCH) * 1000) << 22 | secrets.randbits(21)
 
 
 async def open_table(
@@ -31,6 +40,7 @@ async def open_table(
     seed: bytes,
     request: Request | None = None,
     language: str = ENGLISH,
+    fixture: Fixture | None = None,
 ) -> Table:
     """Deal, and announce the table. With no `request` to answer, the bot posts it by itself."""
     now = clock.now()
@@ -45,6 +55,7 @@ async def open_table(
         started_at=now,
         changed_at=now,
         language=language,
+        fixture=fixture,
     )
     if request:
         table.copy, table.starter = request.response, table.seat_of(request.person.user)

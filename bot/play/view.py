@@ -10,6 +10,7 @@ from bot.model.language import ENGLISH
 from bot.model.member import Member
 from bot.model.settings import Settings
 from bot.model.table import Closing, Order, Recap, Result, Table
+from bot.model.tournament import Fixture
 from bot.play import lulls
 from bot.play.deadlines import ends_at
 from bot.play.pace import runs_alone
@@ -48,6 +49,7 @@ class TableView(NamedTuple):
     lull: GameView | None = None
     story: Story | None = None
     language: str = ENGLISH
+    fixture: Fixture | None = None
 
     @property
     def shown(self) -> GameView:
@@ -81,6 +83,7 @@ def table_view(table: Table) -> TableView:
         changed_at=table.changed_at,
         starter=table.starter,
         language=table.language,
+        fixture=table.fixture,
         lull=view_of(lull) if (lull := lulls.on_show(table)) else None,
     )
 

@@ -12,6 +12,7 @@ _PURGES = (
         for table, key in {
             "notices": "id",
             "lobbies": "id",
+            "tournaments": "id",
             "tables": "id",
             "games": "id",
             "standings": "server, span, member",

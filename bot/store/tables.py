@@ -1,6 +1,6 @@
 """Live games, and for a day those that have ended."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bot.model.change import Change
@@ -9,9 +9,10 @@ from bot.model.place import Place
 from bot.model.table import Closing as Closing
 from bot.model.table import Order as Order
 from bot.model.table import Recap, Result, Seat, Table
+from bot.model.tournament import Fixture
 from bot.store import codec
 from bot.store.codec import HANDLE, VARIANT, Layout, Part, Unreadable
-from bot.store.database import Database, Sql, insert
+from bot.store.database import Database, Sql, insert, marks
 from bot.store.members import MEMBER_COLUMNS, read_member
 from bot.store.positions import GAME
 from bot.store.servers import SETTINGS_COLUMNS, read_settings
@@ -28,6 +29,7 @@ _TABLE = Layout(
     recap=Layout(Recap),
     copy=HANDLE,
     result=Layout(Result),
+    fixture=Layout(Fixture),
 )
 _UPDATE = "UPDATE tables SET state = ?, version = ?, changed_at = ?, due_at = ? WHERE id = ?"
 _LOAD = f"""
@@ -54,7 +56,7 @@ async def create(sql: Sql, table: Table, due_at: float) -> None:
     await sql.each(
         insert("seats", ("table_id", "seat", "member", "taken_in")),
         [
-            (table.id, number, seat.member.id, None if seat.member.is_bot else table.channel)
+            (table.id, number, seat.member.id, None if seat.member.is_bot else _taken_in(table))
             for number, seat in enumerate(table.seats)
         ],
     )
@@ -105,7 +107,7 @@ async def unshelve(sql: Sql, table: Table) -> None:
     await sql.each(
         "UPDATE seats SET taken_in = ?1 WHERE table_id = ?2 AND member = ?3"
         " AND NOT EXISTS (SELECT 1 FROM seats WHERE member = ?3 AND taken_in = ?1)",
-        [(table.channel, table.id, s.member.id) for s in table.seats if not s.member.is_bot],
+        [(_taken_in(table), table.id, s.member.id) for s in table.seats if not s.member.is_bot],
     )
 
 
@@ -115,7 +117,7 @@ async def load(sql: Sql, table_id: int) -> Table | None:
 
 
 async def seated_at(sql: Sql, server: int, channel: int, user: int) -> int | None:
-    """The table where the user is still playing."""
+    """The table where the user is still playing, a tournament's aside."""
     table_id: int | None = await sql.value(
         "SELECT table_id FROM seats JOIN members ON members.id = member"
         ' WHERE "user" = ? AND server = ? AND taken_in = ?',
@@ -126,13 +128,25 @@ async def seated_at(sql: Sql, server: int, channel: int, user: int) -> int | Non
     return table_id
 
 
+async def in_a_tournament(sql: Sql, server: int, channel: int, user: int) -> int | None:
+    table_id: int | None = await sql.value(
+        "SELECT table_id FROM members JOIN seats ON members.id = member"
+        " JOIN tables ON tables.id = table_id"
+        ' WHERE "user" = ? AND members.server = ? AND channel = ? AND taken_in <> channel',
+        user,
+        server,
+        channel,
+    )
+    return table_id
+
+
 async def latest_of(sql: Sql, server: int, channel: int, user: int) -> int | None:
-    """The table where the user is playing, else the last one still here where they played."""
+    """Where the user is playing, a tournament's table first, else where they last played."""
     table_id: int | None = await sql.value(
         "SELECT table_id FROM members JOIN seats ON members.id = member"
         " JOIN tables ON tables.id = table_id"
         ' WHERE "user" = ? AND members.server = ? AND channel = ? AND shelved = 0'
-        " ORDER BY taken_in IS NULL, table_id DESC LIMIT 1",
+        " ORDER BY taken_in IS NULL, taken_in = channel, table_id DESC LIMIT 1",
         user,
         server,
         channel,
@@ -160,6 +174,17 @@ async def in_channel(sql: Sql, server: int, channel: int) -> list[int]:
     return await sql.column(
         "SELECT id FROM tables WHERE server = ? AND channel = ?", server, channel
     )
+
+
+async def all_shown(sql: Sql, table_ids: Sequence[int]) -> bool:
+    """Whether each has been on Discord, or been given up."""
+    query = f"SELECT 1 FROM tables WHERE shown < 0 AND id IN ({marks(table_ids)})"
+    return not (table_ids and await sql.run(query, *table_ids))
+
+
+def _taken_in(table: Table) -> int:
+    """A member has one seat in each channel, and one in each tournament."""
+    return table.fixture.tournament if table.fixture else table.channel
 
 
 def _freed(table: Table) -> Iterable[int]:

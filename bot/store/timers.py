@@ -30,6 +30,7 @@ async def wake_tables(sql: Sql, server: int) -> None:
 async def rewind(sql: Sql, now: float, *, lobbies_expire_by: float) -> None:
     """Bring forward the deadlines that were set before the machine's clock went back."""
     await sql.run("UPDATE tables SET due_at = 0 WHERE changed_at > ? AND due_at IS NOT NULL", now)
+    await sql.run("UPDATE tournaments SET due_at = 0")  # they are few, and mind their own clocks
     await sql.run("UPDATE lobbies SET due_at = ?1 WHERE due_at > ?1", lobbies_expire_by)
 
 

@@ -44,6 +44,13 @@ class Action(StrEnum):
     ASK_SURRENDER = "ask-surrender"  # table
     SURRENDER = "surrender"  # table
 
+    ENTER = "enter"  # tournament
+    WITHDRAW = "withdraw"  # tournament
+    START_TOURNAMENT = "start-tournament"  # tournament
+    CANCEL_TOURNAMENT = "cancel-tournament"  # tournament
+    MY_TABLE = "my-table"  # tournament
+    BRACKET = "bracket"  # tournament, page
+
     BOARD_PAGE = "board-page"  # caller, board, period, page, [season]
     BOARD = "board"  # caller, period, [season], chosen board
     PERIOD = "period"  # caller, board, chosen period

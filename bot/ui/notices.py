@@ -2,7 +2,8 @@
 
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
-from bot.play.debts import Moment, NoticeView
+from bot.model.tournament import Tournament
+from bot.play.debts import Finale, Moment, NoticeView
 from bot.play.house import SeasonEnd
 from bot.play.view import TableView
 from bot.ui import endings
@@ -12,12 +13,18 @@ from bot.ui.lobby import asked_again
 from bot.ui.page import Page
 from bot.ui.replay import shared_page
 from bot.ui.table import names_at
+from bot.ui.tournaments.calls import call_page
+from bot.ui.tournaments.champion import champion_page
 from bot.ui.wording import say
 
 
 def notice_page(view: NoticeView) -> Page:
     notice = view.notice
+    if isinstance(view.about, Tournament):
+        return call_page(notice, view.about)
     match None if notice.withdrawn else view.about:
+        case Finale(tournament, pictures):
+            return champion_page(tournament, pictures=pictures)
         case SeasonEnd() as end:
             return season_page(end)
         case Lobby() as lobby:

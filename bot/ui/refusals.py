@@ -1,6 +1,7 @@
 """Each refusal names its cause, and what to do next."""
 
 from bot.engine.rules import MAX_SEATS
+from bot.model.tournament import MAX_ENTRANTS, MAX_TITLE
 from bot.play.house import MAX_HOUSE_RULES, MAX_IDLE, MAX_NAME
 from bot.play.limits import CHALLENGES_A_MINUTE, OPEN_LOBBIES, STILL_REQUESTS, STILL_SECONDS
 from bot.play.refusals import Refusal, Why
@@ -103,6 +104,43 @@ WORDING = {
     Why.UNREADABLE: later(
         "That game's saved record is damaged, so it cannot go on. Your seat is free:"
         " `/challenge` starts another."
+    ),
+    Why.TOURNAMENT_NEEDS_THE_BOT: later(
+        "I post a tournament's tables by myself, so I must be a member of the server. Ask an"
+        " admin to add me."
+    ),
+    Why.CANNOT_POST: later(
+        "I post a tournament's tables by myself, and here I lack {name}. Ask an admin, or use"
+        " another channel."
+    ),
+    Why.TOURNAMENT_UNDER_WAY: later(
+        "This channel has a tournament already. `/tournament show` brings it down."
+    ),
+    Why.NO_TOURNAMENT: later("No tournament is under way here. `/tournament create` opens one."),
+    Why.TOURNAMENT_STARTED: later(
+        "That tournament has started. `/tournament show` brings its bracket down."
+    ),
+    Why.TOURNAMENT_FULL: later(
+        "That tournament's {limit} places are taken. Open another in another channel.",
+        limit=MAX_ENTRANTS,
+    ),
+    Why.ENTERED_ALREADY: later("You are in already. I will call you when your table is ready."),
+    Why.NOT_ENTERED: later("You are not in that tournament. Press **Join** to play."),
+    Why.NOT_TOURNAMENT_HOST: later(
+        "Only the host, {name}, can start it. I will call you if you have joined."
+    ),
+    Why.NOT_YOURS_TO_CANCEL: later(
+        "Only the host, {name}, or a member with Manage Messages can cancel it. Ask one of them."
+    ),
+    Why.TOO_FEW_ENTRANTS: later(
+        "A tournament needs at least three players. Wait for more to join."
+    ),
+    Why.LONG_TOURNAMENT_NAME: later(
+        "A name needs 1 to {limit} visible characters. Choose another.", limit=MAX_TITLE
+    ),
+    Why.OUT_OF_RANGE: later("{name} takes {least} to {most}. Choose a number in that range."),
+    Why.TIME_UP: later(
+        "The round's time is up, so Auto plays this game to its end. Wait for the result."
     ),
     Why.UNKNOWN_RULES: later(
         "There are no rules called {name}. Pick `classic`, `battle`, `razboi`, `steal` or"

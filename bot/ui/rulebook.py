@@ -41,6 +41,8 @@ _COMMANDS = {
         later("`/auto` flips for you, up to a war or to the end"),
         later("`/table` brings your table back down"),
         later("`/surrender` gives up"),
+        later("`/tournament create` opens a knockout"),
+        later("`/tournament show` and `/tournament cancel` bring it down, or call it off"),
         later("`/rules` explains the game"),
     ),
     later("Look back"): (

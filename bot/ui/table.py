@@ -16,6 +16,7 @@ from bot.ui.staging import chart_picture, picture
 from bot.ui.table_controls import decision_row as decision_row
 from bot.ui.table_controls import table_rows, top_is_open
 from bot.ui.text import dotted, lines, listed, mention, plain, when
+from bot.ui.tournaments.table import in_tournament
 from bot.ui.wording import say, say_count, sentences
 
 _FIRST_BATTLES = 3  # in which a newcomer is shown the ropes
@@ -29,12 +30,13 @@ def table_page(table: TableView) -> Page:
         title, _text(table, battle), _colour(table, battle), footer=footer, picture=upload
     )
     is_first = not (table.game.battles or table.over)
-    return Page(
+    page = Page(
         f"-# {NO_EMBEDS.said()}" if is_first else None,
         [embed],
         table_rows(table),
         [upload] if upload else [],
     )
+    return in_tournament(page, table, table.fixture) if table.fixture else page
 
 
 def opening_page(table: TableView, starter: int) -> Page:
@@ -177,6 +179,8 @@ def _reminders(table: TableView) -> list[str | None]:
     game = table.shown
     if table.over:
         return [f"{endings.figures(game)}." if table.result else None]
+    if table.fixture and table.fixture.time_up:
+        return [seats.aces(game), say("Time is up, so Auto is finishing the round.")]
     if table.running or any(seat.order is Order.AWAY for seat in table.seats):
         return [seats.aces(game), say("Flip takes your seat back from Auto.")]
     if game.last_war:

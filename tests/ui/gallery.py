@@ -62,7 +62,9 @@ RESULTS = [
 def gallery():
     """Each item draws one page, in the language that is then spoken."""
     parts = (tables, rarities, results, lobbies, pasts, standings, stats, rule_book, management)
-    return [draw for part in parts for draw in part()]
+    from tests.ui.gallery_tournaments import tournaments
+
+    return [draw for part in (*parts, tournaments) for draw in part()]
 
 
 def table_of(variant, seats, length=Length.QUICK, order=Order.HAND, **chosen):

@@ -66,6 +66,19 @@ ALTER TABLE servers ADD COLUMN threads INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE servers ADD COLUMN champion_role INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE servers ADD COLUMN seasons TEXT NOT NULL DEFAULT 'manual';
 
+-- The `taken_in` of a seat at one of its tables is its ID, not the channel's.
+CREATE TABLE tournaments (
+    id INTEGER PRIMARY KEY,
+    server INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    shown INTEGER NOT NULL DEFAULT -1,
+    due_at REAL NOT NULL
+) STRICT;
+CREATE INDEX tournaments_server ON tournaments (server, channel);
+CREATE INDEX tournaments_due ON tournaments (due_at);
+
 -- Running totals of the tournaments won among four or more.
 CREATE TABLE titles (
     server INTEGER NOT NULL,

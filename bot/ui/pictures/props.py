@@ -100,6 +100,10 @@ def _war_banner(words: str) -> Sprite:
     return sketch.sprite()
 
 
+def banner(words: str) -> Sprite:
+    return _result_banner((), words)
+
+
 def result_banner(champions: tuple[int, ...]) -> Sprite:
     return _result_banner(champions, say("CHAMPION") if len(champions) == 1 else say("DRAW"))
 

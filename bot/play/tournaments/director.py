@@ -1,0 +1,109 @@
+"""What time does to a tournament. Each step can be repeated, so a kill loses nothing."""
+
+from collections.abc import Callable
+
+from bot.model.bracket import Verdict, Way
+from bot.model.table import Closing, Order, Table
+from bot.model.tournament import MIN_ENTRANTS, Phase, Tournament
+from bot.play.clock import Clock
+from bot.play.dealer import Dealer
+from bot.play.refusals import Refusal
+from bot.play.tournaments import rounds
+from bot.play.tournaments.verdicts import by_lot
+from bot.store import notices, tables, tournaments
+from bot.store.database import Database, Sql
+
+
+class Director:
+    def __init__(
+        self, db: Database, clock: Clock, dealer: Dealer, new_seed: Callable[[], bytes]
+    ) -> None:
+        self._db, self._clock, self._dealer, self._new_seed = db, clock, dealer, new_seed
+
+    async def tick(self, tournament_id: int) -> None:
+        """Act on whatever is due. Calling it early, or twice, does no harm."""
+        await self._db.flush()  # the receipts of the tables that have been shown
+        async with self._db.transaction() as sql:
+            tournament = await tournaments.load(sql, tournament_id)
+            if tournament is None or (tournament.over and self._has_had_its_day(tournament)):
+                await notices.withdraw_pings(sql, tournament_id)
+                await tournaments.delete(sql, tournament_id)
+                return
+            phase, moved = tournament.phase, self._mind_the_clock(tournament)
+            if is_due := self._clock.now() >= tournament.deadline:
+                await self._move_on(sql, tournament)
+            await rounds.keep(
+                sql, tournament, self._clock, redraw=moved or tournament.phase != phase
+            )
+        if is_due and tournament.phase in _INSTRUCTIONS:
+            await self._instruct_tables(tournament)
+
+    def _has_had_its_day(self, tournament: Tournament) -> bool:
+        return self._clock.now() >= tournament.changed_at + rounds.length_of(tournament)
+
+    def _mind_the_clock(self, tournament: Tournament) -> bool:
+        """Allow for an outage, or a clock that went back. Return whether a shown time moved."""
+        clock, was = self._clock, tournament.deadline
+        if tournament.phase is Phase.PLAYING:
+            tournament.deadline += max(0, clock.downtime - tournament.downtime)
+            tournament.downtime = clock.downtime
+        tournament.deadline = min(tournament.deadline, clock.now() + rounds.length_of(tournament))
+        return tournament.deadline != was and not tournament.over
+
+    async def _move_on(self, sql: Sql, tournament: Tournament) -> None:
+        """A phase that has instructions for its tables stays due until they all have them."""
+        clock = self._clock
+        match tournament.phase:
+            case Phase.SIGN_UP if tournament.programme.starts is None:
+                await rounds.end(sql, tournament, Phase.EXPIRED, clock)
+            case Phase.SIGN_UP if len(tournament.entrants) < MIN_ENTRANTS:
+                await rounds.end(sql, tournament, Phase.TOO_FEW, clock)
+            case Phase.SIGN_UP | Phase.PAUSE:
+                await rounds.deal(sql, tournament, clock, self._new_seed())
+            case Phase.DEALING if await tables.all_shown(sql, _tables_of(tournament)):
+                await rounds.call(sql, tournament, clock)
+            case Phase.PLAYING:
+                tournament.phase = Phase.TIME_UP
+            case phase if phase not in _INSTRUCTIONS:
+                rounds.enter(tournament, phase, clock)
+
+    async def _instruct_tables(self, told: Tournament) -> None:
+        lost = []
+        for table_id in _tables_of(told):
+            try:
+                await self._dealer.instruct(table_id, _INSTRUCTIONS[told.phase])
+            except Refusal:
+                lost.append(table_id)
+        async with self._db.transaction() as sql:
+            tournament = await tournaments.load(sql, told.id)
+            if tournament and tournament.phase is told.phase:
+                rounds.enter(tournament, told.phase, self._clock)
+                closed = not told.over and await self._close_heats(sql, tournament, lost)
+                await rounds.keep(sql, tournament, self._clock, redraw=closed)
+
+    async def _close_heats(self, sql: Sql, tournament: Tournament, lost: list[int]) -> bool:
+        """Those for which no table will ever speak. Return whether there were any."""
+        heats = [h for h in tournament.rounds[-1].undecided if h.claimant or h.table in lost]
+        for heat in heats:
+            verdict = Verdict(Way.NOBODY) if heat.claimant else by_lot(heat, tournament.gone)
+            await rounds.decide(sql, tournament, heat.table, verdict, self._clock)
+        return bool(heats)
+
+
+def _tables_of(tournament: Tournament) -> list[int]:
+    """Those that have yet to end."""
+    latest = tournament.rounds[-1].heats if tournament.rounds else ()
+    return [heat.table for heat in latest if heat.verdict is None]
+
+
+def _go_on_auto(table: Table) -> None:
+    table.fixture = table.fixture and table.fixture._replace(time_up=True)
+    for seat in table.seats:
+        seat.order = Order.AUTO
+
+
+def _call_off(table: Table) -> None:
+    table.closing = Closing.CALLED_OFF
+
+
+_INSTRUCTIONS = {Phase.TIME_UP: _go_on_auto, Phase.CANCELLED: _call_off}

@@ -1,0 +1,175 @@
+"""What members ask of a tournament: to open, enter, start or cancel it, and to find their table."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from bot.engine.rules import MAX_SEATS, MIN_SEATS
+from bot.model.bracket import Heat, Verdict, Way
+from bot.model.handle import Handle, newest
+from bot.model.member import Member
+from bot.model.tournament import (
+    MAX_ENTRANTS,
+    MAX_ROUND,
+    MAX_STARTS,
+    MAX_TITLE,
+    MIN_ENTRANTS,
+    Phase,
+    Programme,
+    Tournament,
+)
+from bot.play import retention
+from bot.play.clock import Clock
+from bot.play.house import find_variant
+from bot.play.refusals import Refusal, Why
+from bot.play.request import Request
+from bot.play.tournaments import rounds
+from bot.store import members, servers, tournaments
+from bot.store.database import Database, Sql
+
+_RANGES = {"starts": (1, MAX_STARTS), "seats": (MIN_SEATS, MAX_SEATS), "round": (1, MAX_ROUND)}
+
+
+class Registrar:
+    def __init__(self, db: Database, clock: Clock, new_seed: Callable[[], bytes]) -> None:
+        self._db, self._clock, self._new_seed = db, clock, new_seed
+
+    async def create(
+        self, request: Request, programme: Programme, rules: str | None, *, by_a_manager: bool
+    ) -> Tournament:
+        """Its host is its first entrant."""
+        _check(programme)
+        async with self._db.transaction() as sql:
+            if (other := await tournaments.latest_in(sql, request.place)) and not other.over:
+                raise Refusal(Why.TOURNAMENT_UNDER_WAY)
+            await retention.enter(sql, request.server, self._clock)
+            host = await members.remember(sql, request.server, request.person)
+            variant = await find_variant(sql, request.server, rules)
+            settings = await servers.settings_of(sql, request.server)
+            tournament = Tournament(request.id, *request.place, host, programme, variant, [host])
+            tournament.language = settings.language_for(request.language)
+            tournament.copy, tournament.by_a_manager = request.response, by_a_manager
+            rounds.enter(tournament, Phase.SIGN_UP, self._clock)
+            await rounds.keep(sql, tournament, self._clock)
+            return tournament
+
+    async def join(self, request: Request, tournament_id: int) -> Tournament:
+        async with self._signing_up(request, tournament_id) as (sql, tournament):
+            if tournament.entrant(request.person.user):
+                raise Refusal(Why.ENTERED_ALREADY)
+            if len(tournament.entrants) >= MAX_ENTRANTS:
+                raise Refusal(Why.TOURNAMENT_FULL)
+            tournament.entrants.append(await members.remember(sql, request.server, request.person))
+            return tournament
+
+    async def leave(self, request: Request, tournament_id: int) -> Tournament:
+        """A host who leaves still hosts."""
+        async with self._signing_up(request, tournament_id) as (_, tournament):
+            if (entrant := tournament.entrant(request.person.user)) is None:
+                raise Refusal(Why.NOT_ENTERED)
+            tournament.entrants.remove(entrant)
+            return tournament
+
+    async def start(self, request: Request, tournament_id: int) -> Tournament:
+        async with self._signing_up(request, tournament_id) as (sql, tournament):
+            if request.person.user != tournament.host.user:
+                raise Refusal(Why.NOT_TOURNAMENT_HOST, name=tournament.host.name)
+            if len(tournament.entrants) < MIN_ENTRANTS:
+                raise Refusal(Why.TOO_FEW_ENTRANTS)
+            await rounds.deal(sql, tournament, self._clock, self._new_seed())
+            return tournament
+
+    async def cancel(
+        self, request: Request, tournament_id: int | None, *, moderator: bool
+    ) -> Tournament:
+        async with self._db.transaction() as sql:
+            tournament = await _find(sql, request, tournament_id)
+            if tournament.over:
+                raise Refusal(Why.NO_TOURNAMENT)
+            if not (moderator or request.person.user == tournament.host.user):
+                raise Refusal(Why.NOT_YOURS_TO_CANCEL, name=tournament.host.name)
+            await _call_off(sql, tournament, self._clock)
+            await rounds.keep(sql, tournament, self._clock)
+            return tournament
+
+    async def look(self, request: Request, tournament_id: int | None = None) -> Tournament:
+        """With no ID, the channel's latest."""
+        return await _find(self._db.live, request, tournament_id)
+
+    async def report(self, request: Request, tournament_id: int) -> Tournament:
+        """The member is here, which claims any walkover that is theirs."""
+        tournament = await self.look(request, tournament_id)
+        if _to_claim(tournament, request):
+            async with self._db.transaction() as sql:
+                tournament = await _find(sql, request, tournament_id)
+                if heat := _to_claim(tournament, request):
+                    verdict = Verdict(Way.WALKOVER, heat.claimant)
+                    await rounds.decide(sql, tournament, heat.table, verdict, self._clock)
+                    await rounds.keep(sql, tournament, self._clock)
+        return tournament
+
+    async def note_copy(self, tournament_id: int, copy: Handle) -> None:
+        async with self._db.transaction() as sql:
+            if tournament := await tournaments.load(sql, tournament_id):
+                tournament.copy = newest(tournament.copy, copy)
+                await tournaments.save(sql, tournament)
+
+    @asynccontextmanager
+    async def _signing_up(
+        self, request: Request, tournament_id: int
+    ) -> AsyncIterator[tuple[Sql, Tournament]]:
+        async with self._db.transaction() as sql:
+            tournament = await _find(sql, request, tournament_id)
+            if tournament.phase is not Phase.SIGN_UP:
+                raise Refusal(Why.NO_TOURNAMENT if tournament.over else Why.TOURNAMENT_STARTED)
+            yield sql, tournament
+            await rounds.keep(sql, tournament, self._clock)
+
+
+async def of_member(sql: Sql, server: int, member: Member) -> list[Tournament]:
+    """Those that they host or have entered."""
+    here = await tournaments.in_server(sql, server)
+    return [each for each in here if member.id in (each.host.id, *each.members)]
+
+
+async def withdraw(sql: Sql, server: int, forgotten: Member, clock: Clock) -> None:
+    """Once it has begun, the bracket keeps their mark, and passes them over at the next draw."""
+    for tournament in await of_member(sql, server, forgotten):
+        if tournament.phase is Phase.SIGN_UP:
+            tournament.entrants = [each for each in tournament.entrants if not each.forgotten]
+        if tournament.host.forgotten:
+            tournament.programme = tournament.programme._replace(name="")  # their own words
+            if heirs := [each for each in tournament.entrants if not each.forgotten]:
+                tournament.host = heirs[0]
+            elif not tournament.over:
+                await _call_off(sql, tournament, clock)
+        await rounds.keep(sql, tournament, clock)
+
+
+async def _call_off(sql: Sql, tournament: Tournament, clock: Clock) -> None:
+    await rounds.end(sql, tournament, Phase.CANCELLED, clock)
+    tournament.deadline = clock.now()  # for the director to close its tables
+
+
+def _check(programme: Programme) -> None:
+    if len(programme.name) > MAX_TITLE:
+        raise Refusal(Why.LONG_TOURNAMENT_NAME)
+    for option, (least, most) in _RANGES.items():
+        if (value := getattr(programme, option)) is not None and not least <= value <= most:
+            raise Refusal(Why.OUT_OF_RANGE, name=option, least=least, most=most)
+
+
+async def _find(sql: Sql, request: Request, tournament_id: int | None) -> Tournament:
+    if tournament_id is None:
+        tournament = await tournaments.latest_in(sql, request.place)
+    else:
+        tournament = await tournaments.load(sql, tournament_id)
+    if tournament is None or tournament.server != request.server:
+        raise Refusal(Why.NO_TOURNAMENT)
+    return tournament
+
+
+def _to_claim(tournament: Tournament, request: Request) -> Heat | None:
+    entrant = tournament.entrant(request.person.user)
+    if entrant is None or tournament.phase not in (Phase.DEALING, Phase.PLAYING):
+        return None
+    return next((h for h in tournament.rounds[-1].heats if h.claimant == entrant.id), None)

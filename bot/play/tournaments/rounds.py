@@ -1,0 +1,138 @@
+"""How a tournament moves from one phase to the next. The caller holds the transaction."""
+
+from hashlib import blake2s
+
+from bot.model.boards import Period
+from bot.model.bracket import Verdict
+from bot.model.change import Change
+from bot.model.member import Member
+from bot.model.notice import Notice, Topic
+from bot.model.table import Table
+from bot.model.tournament import ENTRANTS_FOR_A_TITLE, Fixture, Phase, Tournament
+from bot.play import seating
+from bot.play.clock import DAY, MINUTE, Clock
+from bot.play.tournaments.verdicts import by_lot, verdict_at
+from bot.store import notices, servers, titles, tournaments
+from bot.store.database import Sql
+
+PAUSE_SECONDS = 15
+_MENTIONS_A_POST = 64  # a message holds 2,000 characters
+_SECONDS = {Phase.DEALING: 1, Phase.TIME_UP: MINUTE, Phase.PAUSE: PAUSE_SECONDS}
+
+
+def length_of(tournament: Tournament) -> float:
+    """How long its phase lasts, or goes between two looks."""
+    if tournament.phase is Phase.SIGN_UP and tournament.programme.starts:
+        return tournament.programme.starts * MINUTE
+    if tournament.phase is Phase.PLAYING:
+        return tournament.programme.round * MINUTE
+    return _SECONDS.get(tournament.phase, DAY)
+
+
+def enter(tournament: Tournament, phase: Phase, clock: Clock) -> None:
+    tournament.phase, tournament.downtime = phase, clock.downtime
+    tournament.deadline = clock.now() + length_of(tournament)
+
+
+async def keep(sql: Sql, tournament: Tournament, clock: Clock, *, redraw: bool = True) -> None:
+    if redraw:
+        tournament.version, tournament.changed_at = tournament.version + 1, clock.now()
+        sql.changes.append(Change(tournament.subject, tournament.version))
+    await tournaments.save(sql, tournament)
+    sql.afterwards.append(lambda: clock.wake_by(tournament.deadline))
+
+
+async def deal(sql: Sql, tournament: Tournament, clock: Clock, seed: bytes) -> None:
+    """Draw the next round and open its tables, unless too few are left."""
+    if tournament.bracket.is_over(tournament.gone):
+        await _crown(sql, tournament, clock)
+        return
+    first_table = seating.new_table_id(clock.now())
+    tournament.rounds = tournament.bracket.drawn(seed, first_table, tournament.gone).rounds
+    latest, members = tournament.rounds[-1], tournament.members
+    for number, heat in enumerate(latest.heats, start=1):
+        await seating.open_table(
+            sql,
+            clock,
+            table_id=heat.table,
+            place=tournament.place,
+            players=[members[player] for player in heat.players],
+            variant=tournament.variant,
+            length=tournament.programme.length,
+            seed=_seed_of_table(seed, number),
+            language=tournament.language,
+            fixture=Fixture(tournament.id, len(tournament.rounds), number, latest.is_final),
+        )
+    enter(tournament, Phase.DEALING, clock)
+
+
+def _seed_of_table(seed: bytes, number: int) -> bytes:
+    """A finished game's seed is no secret, so it must tell nothing of the others."""
+    return blake2s(number.to_bytes(2), key=seed[:32]).digest()
+
+
+async def call(sql: Sql, tournament: Tournament, clock: Clock) -> None:
+    """Start the round's clock, and call those who have yet to play."""
+    enter(tournament, Phase.PLAYING, clock)
+    members = tournament.members
+    called = [
+        members[player]
+        for heat in tournament.rounds[-1].undecided
+        for player in ([heat.claimant] if heat.claimant else heat.players)
+    ]
+    for first in range(0, len(called), _MENTIONS_A_POST):
+        await _post(sql, tournament, Topic.ROUND, called[first : first + _MENTIONS_A_POST], clock)
+
+
+async def note_end(sql: Sql, table_id: int, table: Table | None, clock: Clock) -> None:
+    """For the transaction that ends any table, which is None if it cannot be read."""
+    if table and not table.fixture:
+        return
+    tournament = await tournaments.around(sql, table_id)
+    if tournament is None or tournament.over or not tournament.rounds:
+        return
+    for heat in tournament.rounds[-1].heats:
+        if heat.table == table_id and heat.verdict is None:
+            verdict = verdict_at(table) if table else by_lot(heat, tournament.gone)
+            if table and table.fixture:
+                table.fixture = table.fixture._replace(verdict=verdict)
+            await decide(sql, tournament, table_id, verdict, clock)
+            await keep(sql, tournament, clock)
+
+
+async def decide(
+    sql: Sql, tournament: Tournament, table_id: int, verdict: Verdict, clock: Clock
+) -> None:
+    tournament.rounds = tournament.bracket.decided(table_id, verdict).rounds
+    if tournament.bracket.is_over(tournament.gone):
+        await _crown(sql, tournament, clock)
+    elif not tournament.rounds[-1].undecided:
+        await end(sql, tournament, Phase.PAUSE, clock)
+
+
+async def end(sql: Sql, tournament: Tournament, phase: Phase, clock: Clock) -> None:
+    """End the round, or with such a phase the whole tournament."""
+    await notices.withdraw_pings(sql, tournament.id)
+    enter(tournament, phase, clock)
+
+
+async def _crown(sql: Sql, tournament: Tournament, clock: Clock) -> None:
+    winner = tournament.bracket.champion(tournament.gone)
+    await end(sql, tournament, Phase.DESERTED if winner is None else Phase.WON, clock)
+    if winner is None:
+        await _post(sql, tournament, Topic.CHAMPION, [], clock)
+        return
+    champion = tournament.champion = tournament.members[winner]
+    await _post(sql, tournament, Topic.CHAMPION, [champion], clock)
+    if len(tournament.entrants) >= ENTRANTS_FOR_A_TITLE:
+        season = (await servers.settings_of(sql, tournament.server)).season
+        spans = [period.span(season, clock.now()) for period in Period]
+        await titles.add(sql, tournament.server, spans, champion)
+
+
+async def _post(
+    sql: Sql, tournament: Tournament, topic: Topic, called: list[Member], clock: Clock
+) -> None:
+    notice = Notice(tournament.place, topic, tournament.id, clock.now(), members=called)
+    notice.round, notice.language = len(tournament.rounds), tournament.language
+    await notices.add(sql, notice)

@@ -1,0 +1,44 @@
+"""Who goes on from a table that has ended."""
+
+from collections.abc import Sequence
+
+from bot.engine.shuffle import numbered_seed, shuffled
+from bot.model.bracket import Heat, Verdict, Way
+from bot.model.table import Table
+
+_COIN = 2**63  # the number of a shuffle that no game reaches
+
+
+def verdict_at(table: Table) -> Verdict:
+    """Only a player who pressed there, and did not give up."""
+    game, seats = table.game, table.seats
+    stayed = [
+        number
+        for number, seat in enumerate(seats)
+        if not (seat.member.forgotten or (number in game.out and game.out[number].surrendered))
+    ]
+    if present := [number for number in stayed if seats[number].pressed]:
+        best = [seats[number].member.id for number in _best(table, present)]
+        return Verdict(Way.TOSS if best[1:] else Way.PLACED, _toss(best, game.seed))
+    if len(stayed) == 1 and table.fixture and not table.fixture.time_up:
+        # They may be right there, with no table left to press.
+        return Verdict(Way.UNCLAIMED, seats[stayed[0]].member.id)
+    return Verdict(Way.NOBODY)
+
+
+def by_lot(heat: Heat, gone: set[int]) -> Verdict:
+    """For a table that cannot be read."""
+    players = [player for player in heat.players if player not in gone]
+    seed = numbered_seed("lot", heat.table)
+    return Verdict(Way.LOT, _toss(players, seed)) if players else Verdict(Way.NOBODY)
+
+
+def _best(table: Table, seats: list[int]) -> list[int]:
+    """At a table that was closed with no result, all who still had cards are level."""
+    game = table.game
+    places = {n: game.outcome.places[n] if game.outcome else n in game.out for n in seats}
+    return [seat for seat in seats if places[seat] == min(places.values())]
+
+
+def _toss(players: Sequence[int], seed: bytes) -> int:
+    return shuffled(players, seed, _COIN)[0]

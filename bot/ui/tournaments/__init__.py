@@ -1,0 +1,1 @@
+"""A tournament's messages: its bracket, its calls, its tables and its champion."""

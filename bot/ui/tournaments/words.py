@@ -1,0 +1,25 @@
+"""What all of a tournament's messages call things."""
+
+from bot.model.bracket import Round
+from bot.model.tournament import Tournament
+from bot.ui.controls import PRIMARY, Action, Control, button
+from bot.ui.text import escaped
+from bot.ui.wording import say
+
+
+def name_of(tournament: Tournament) -> str:
+    name = tournament.programme.name
+    return escaped(name) if name else say("Tournament")
+
+
+def round_name(number: int, *, final: bool) -> str:
+    return say("Final") if final else say("Round {number}", number=number)
+
+
+def named_rounds(tournament: Tournament) -> list[tuple[str, Round]]:
+    numbered = enumerate(tournament.rounds, start=1)
+    return [(round_name(number, final=each.is_final), each) for number, each in numbered]
+
+
+def my_table(tournament: int) -> Control:
+    return button(say("My table"), Action.MY_TABLE, tournament, style=PRIMARY)

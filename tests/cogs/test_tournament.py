@@ -1,0 +1,326 @@
+import pytest
+
+from bot.engine.rules import Length
+from bot.model.bracket import Way
+from bot.model.place import Place
+from bot.model.table import Closing, Order
+from bot.model.tournament import Phase
+from bot.play.clock import DAY
+from bot.play.refusals import Why
+from bot.play.tournaments.rounds import PAUSE_SECONDS
+from bot.store import titles, tournaments
+from tests.room import controls_of, labels_of, private, refusal, text_of
+
+ROUND, AUTO = 180, 30  # seconds; the second is ample for a Quick game on Auto
+
+
+class Cup:
+    def __init__(self, room):
+        self.room = room
+
+    async def open(self, *entrants, **options):
+        host, *others = entrants or self.room.members
+        self.message = (await self.room.slash(host, "tournament create", **options)).response
+        for member in others:
+            await self.room.press(member, "Join")
+        return self
+
+    async def start(self, *entrants, **options):
+        await self.open(*entrants, **options)
+        await self.room.press((entrants or self.room.members)[0], "Start")
+        await self.room.wait(2)
+        return self
+
+    @property
+    def text(self):
+        return text_of(self.room.now(self.message))
+
+    @property
+    def announcements(self):
+        return [p for p in self.room.posts if p.embeds and "Champion" in p.embeds[0].title]
+
+    async def stored(self):
+        place = Place(self.room.server.id, self.room.channel.id)
+        return await tournaments.latest_in(self.room.club.db.live, place)
+
+    async def phase(self):
+        return (await self.stored()).phase
+
+    async def heats(self):
+        """Each table of the latest round, as its message and its players."""
+        cup, by_user = await self.stored(), {each.id: each for each in self.room.members}
+        return [
+            (self.table(heat.table), [by_user[cup.members[player].user] for player in heat.players])
+            for heat in cup.rounds[-1].heats
+        ]
+
+    def table(self, number):
+        flip, posts = f"war:flip:{number}", reversed(self.room.posts)
+        return next(p for p in posts if flip in [each["custom_id"] for each in controls_of(p)])
+
+    async def verdicts(self, number=-1):
+        cup = await self.stored()
+        users = {None: None} | {key: member.user for key, member in cup.members.items()}
+        return [(h.verdict.way, users[h.verdict.winner]) for h in cup.rounds[number].heats]
+
+    async def play_round(self):
+        for table, players in await self.heats():
+            for player in players:
+                await self.room.press(player, "Auto", table)
+        await self.room.wait(AUTO)
+
+    async def titles(self):
+        cup = await self.stored()
+        return await titles.of_member(self.room.club.db.live, cup.server, cup.champion)
+
+
+@pytest.fixture
+def cup(room):
+    return Cup(room)
+
+
+async def test_four_play_it_through_with_one_command(room, cup):
+    await cup.open(name="*Friday* cup", seats=2)
+    assert labels_of(room.now(cup.message)) == ["Join", "Leave", "Start", "Cancel"]
+    assert r"\*Friday\* cup" in cup.text
+    since = len(room.env.http_requests)
+    await room.press(room.ana, "Start")
+    await room.wait(2)
+    assert sorted(room.pinged(since)) == sorted(member.id for member in room.members)
+    for table, players in await cup.heats():
+        assert (await room.stored(table)).game.length is Length.QUICK
+        for player in players:
+            assert f"/{table.id})" in private(await room.press(player, "My table"))
+
+    await cup.play_round()
+    ((final, finalists),) = await cup.heats()
+    assert {each.id for each in finalists} == {user for _, user in await cup.verdicts(0)}
+    assert "Final" in final.content
+    loser = next(each for each in room.members if each not in finalists)
+    assert "You are out" in private(await room.press(loser, "My table"))
+
+    since = len(room.env.http_requests)
+    await cup.play_round()
+    (post,), champion = cup.announcements, (await cup.stored()).champion
+    assert room.pinged(since) == [champion.user]
+    assert post.id == room.posts[-1].id
+    assert post.embeds[0].image.url
+    assert all(words in text_of(post) for words in ("Round 1", "Final", champion.name))
+    assert list((await cup.titles()).values()) == [1, 1, 1]
+    assert labels_of(room.now(cup.message)) == []
+
+
+async def test_a_title_takes_four(room, cup):
+    await cup.start(room.ana, room.ben, room.cy)
+    await cup.play_round()
+    assert len(cup.announcements) == 1
+    assert await cup.titles() == {}
+
+
+async def test_the_sign_up_says_no_with_its_reasons(room, cup):
+    await cup.open(room.ben, room.cy)
+    for member, label, why in [
+        (room.cy, "Join", Why.ENTERED_ALREADY),
+        (room.dee, "Leave", Why.NOT_ENTERED),
+        (room.cy, "Start", Why.NOT_TOURNAMENT_HOST),
+        (room.ben, "Start", Why.TOO_FEW_ENTRANTS),
+        (room.cy, "Cancel", Why.NOT_YOURS_TO_CANCEL),
+    ]:
+        assert refusal(await room.press(member, label)) is why
+    assert refusal(await room.slash(room.dee, "tournament create")) is Why.TOURNAMENT_UNDER_WAY
+    join = controls_of(room.now(cup.message))[0]["custom_id"]
+    await room.press(room.ben, "Leave")
+    for member in (room.ana, room.dee):
+        await room.press(member, "Join")
+    await room.press(room.ben, "Start")
+    assert [each.name for each in (await cup.stored()).entrants] == ["Cy", "Ana", "Dee"]
+    assert refusal(await room.forge(room.ben, join)) is Why.TOURNAMENT_STARTED
+
+
+@pytest.mark.parametrize(
+    ("entrants", "options", "seconds", "phase"),
+    [
+        (3, {"starts": 5}, 300, Phase.PLAYING),
+        (2, {"starts": 5}, 300, Phase.TOO_FEW),
+        (3, {}, DAY, Phase.EXPIRED),
+    ],
+)
+async def test_the_sign_up_ends_by_itself(room, cup, entrants, options, seconds, phase):
+    await cup.open(*room.members[:entrants], **options)
+    assert ("<t:" in cup.text) == bool(options)
+    await room.restart(down_for=seconds - 10)
+    assert await cup.phase() is Phase.SIGN_UP
+    await room.wait(12)
+    assert await cup.phase() is phase
+
+
+async def test_when_time_is_up_auto_stays_on_and_only_who_pressed_goes_on(room, cup):
+    await room.slash(room.ana, "settings", idle=1)
+    await cup.start(seats=2)
+    (busy, (present, absent)), (empty, _) = await cup.heats()
+    since = len(room.env.http_requests)
+    await room.press(present, "Flip", busy)
+    await room.wait(ROUND - 5)
+    assert room.pinged(since) == []
+    assert [seat.order for seat in (await room.stored(empty)).seats] == [Order.HAND] * 2
+
+    await room.wait(5.5)
+    assert [seat.order for seat in (await room.stored(busy)).seats] == [Order.AUTO] * 2
+    assert refusal(await room.press(absent, "Flip", busy)) is Why.TIME_UP
+    await room.wait(AUTO)
+    assert await cup.verdicts() == [(Way.PLACED, present.id), (Way.NOBODY, None)]
+    assert (await cup.stored()).champion.user == present.id
+
+
+async def test_a_bye_alone_crowns_nobody(room, cup):
+    await cup.start(room.ana, room.ben, room.cy, seats=2)
+    ((_, players),) = await cup.heats()
+    resting = next(each for each in room.members if each not in players)
+    assert "bye" in private(await room.press(resting, "My table"))
+    await room.wait(ROUND + AUTO)
+    assert await cup.phase() is Phase.DESERTED
+    assert not cup.announcements
+    assert "no champion" in room.posts[-1].content
+
+
+async def test_the_clock_stands_still_while_the_bot_is_down(room, cup):
+    await cup.start()
+    await room.wait(60)
+    before = cup.text
+    await room.restart(down_for=3600)
+    assert cup.text != before
+    await room.wait(ROUND - 70)
+    assert await cup.phase() is Phase.PLAYING
+    await room.wait(30 + AUTO)
+    assert await cup.phase() is Phase.DESERTED
+
+
+async def test_a_tie_is_settled_by_a_coin_toss_that_is_shown(room, cup):
+    await cup.start(seats=2)
+    (table, players), _ = await cup.heats()
+    await room.stack_table((await room.stored(table)).id, "5 | 5")
+    await cup.play_round()
+    way, user = (await cup.verdicts(0))[0]
+    assert way is Way.TOSS
+    assert user in [each.id for each in players]
+    assert "coin toss" in room.now(table).content
+    assert "coin toss" in cup.text
+
+
+@pytest.mark.parametrize("claimed", [True, False])
+async def test_a_walkover_is_for_a_player_who_turns_up(room, cup, claimed):
+    await cup.start(seats=2)
+    (table, (quitter, other)), _ = await cup.heats()
+    await room.press(quitter, "Flip", table)
+    await room.surrender(quitter)
+    if claimed:
+        assert "You go on" in private(await room.press(other, "My table", room.now(table)))
+    await room.wait(ROUND + AUTO)
+    assert (await cup.verdicts())[0] == (
+        (Way.WALKOVER, other.id) if claimed else (Way.NOBODY, None)
+    )
+    assert await cup.phase() is (Phase.WON if claimed else Phase.DESERTED)
+
+
+async def test_endgame_tosses_a_coin_among_those_who_pressed(room, cup):
+    await cup.start()
+    ((table, (*present, _, absent)),) = await cup.heats()
+    for player in present:
+        await room.press(player, "Flip", table)
+    await room.slash(room.ana, "endgame", member=absent)
+    ((way, user),) = await cup.verdicts()
+    assert way is Way.TOSS
+    assert user in [each.id for each in present]
+
+
+@pytest.mark.parametrize(
+    "damage", ["UPDATE tables SET state = '{' WHERE id = ?", "DELETE FROM tables WHERE id = ?"]
+)
+async def test_a_damaged_game_is_settled_by_lot(room, cup, errors, damage):
+    await cup.start(seats=2)
+    (lost, unlucky), (sound, players) = await cup.heats()
+    await room.club.db.write(damage, (await room.stored(lost)).id)
+    room.club.keeper.reread()
+    for player in players:
+        await room.press(player, "Auto", sound)
+    await room.wait(ROUND + PAUSE_SECONDS + 5)
+    way, user = (await cup.verdicts(0))[0]
+    assert way is Way.LOT
+    assert user in [each.id for each in unlucky]
+    assert (await cup.stored()).rounds[-1].is_final
+    errors.clear()
+
+
+async def test_a_damaged_tournament_frees_its_channel(room, cup):
+    await cup.start()
+    await room.club.db.write("UPDATE tournaments SET state = '{'")
+    await room.wait(ROUND + 5)
+    assert await room.club.db.live.value("SELECT count(*) FROM tournaments") == 0
+    await cup.open()
+    assert await cup.phase() is Phase.SIGN_UP
+
+
+async def forget(room, member):
+    await room.forge(member, "war:forget")
+
+
+async def test_a_deletion_takes_an_entrant_out_at_any_time(room, cup):
+    await cup.open(name="Ana's cup", seats=2)
+    await forget(room, room.ana)
+    assert "Ana" not in cup.text
+    await room.press(room.ben, "Start")  # who is now the host
+    await room.wait(2)
+    ((table, players),) = await cup.heats()
+    resting = next(each for each in room.members[1:] if each not in players)
+    await forget(room, resting)
+    assert resting.name not in cup.text
+    await room.press(players[0], "Flip", table)
+    await forget(room, players[1])
+    assert (await cup.stored()).champion.user == players[0].id
+
+
+async def test_deleted_messages_come_back(room, cup):
+    await cup.start()
+    ((table, players),) = await cup.heats()
+    for message in (table, room.now(cup.message)):
+        room.env.backend.delete_message(room.channel.id, message.id)
+    await room.press(players[0], "My table")
+    await cup.play_round()
+    assert len(cup.announcements) == 1
+
+
+async def test_a_casual_game_goes_on_beside_it_and_flip_means_the_tournament(room, cup):
+    casual = await room.start(room.ana, room.ben)
+    await cup.start()
+    ((table, _),) = await cup.heats()
+    await room.start(room.cy, room.dee)
+    for member in (room.ana, room.cy):
+        await room.slash(member, "flip")
+    pressed = {seat.member.name for seat in (await room.stored(table)).seats if seat.pressed}
+    assert pressed == {"Ana", "Cy"}
+    assert not any(seat.pressed for seat in (await room.stored(casual)).seats)
+
+
+async def test_a_moderator_can_cancel_it_and_its_tables_close(room, cup):
+    await cup.start(room.ben, room.cy, room.dee)
+    ((table, _),) = await cup.heats()
+    assert refusal(await room.slash(room.cy, "tournament cancel")) is Why.NOT_YOURS_TO_CANCEL
+    await room.slash(room.ana, "tournament cancel")
+    await room.wait(2)
+    assert (await room.view(table)).closing is Closing.CALLED_OFF
+    assert not any("My table" in labels_of(post) for post in room.posts)
+    assert refusal(await room.slash(room.ana, "tournament cancel")) is Why.NO_TOURNAMENT
+    await room.restart(down_for=DAY + 10)
+    assert await cup.stored() is None
+
+
+async def test_show_brings_a_long_bracket_down_in_pages(room, cup):
+    assert refusal(await room.slash(room.ana, "tournament show")) is Why.NO_TOURNAMENT
+    crowd = [room.server.add_member(room.env.create_user(f"Guest{n:02}")) for n in range(33)]
+    await cup.open(*crowd)
+    shown = (await room.slash(room.ana, "tournament show")).response
+    assert shown.id == room.posts[-1].id != cup.message.id
+    assert "Guest32" in text_of(shown)
+    last = private(await room.press(room.ana, "▶", shown))
+    assert "Guest00" in last
+    assert "Guest32" not in last

@@ -1,0 +1,97 @@
+import asyncio
+import random
+
+import pytest
+
+from bot.model.tournament import MAX_ENTRANTS
+from bot.play.refusals import Why
+from bot.ui.refusals import WORDING
+from tests.faults.database import reading
+from tests.faults.game_night import GameNight
+from tests.standin import until
+
+
+async def titles(bot):
+    async with reading(bot) as sql:
+        return await sql.column("SELECT titles FROM titles WHERE span = 0")
+
+
+async def kill_now_and_then(bot, night, dice):
+    """Mostly just as a call leaves, which is when there is most to lose."""
+    kills = 0
+    while not night.announcements:
+        seen = bot.discord.call_count + dice.randint(1, 25)
+        while bot.discord.call_count < seen and not night.announcements:
+            await asyncio.sleep(0.25)
+        await bot.restart(down_for=dice.choice((0, 5)))
+        kills += 1
+    return kills
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_24_with_absences_and_kills_crown_one_champion_in_few_posts(bot, channel, seed):
+    night = GameNight(channel, 24, away=0.2, seed=seed)
+    await night.open()
+    killer = kill_now_and_then(bot, night, random.Random(seed))
+    kills, _ = await asyncio.gather(killer, night.play(timeout=1800))
+    await asyncio.sleep(30)
+    (post,) = night.announcements
+    assert kills >= 5
+    assert any(f"<@{member.id}>" in post.text for member in night.pressed)
+    assert len(channel.messages) + len(bot.discord.calls_to(method="DELETE")) <= 15
+    assert await titles(bot) == [1]
+
+
+async def test_the_clock_starts_once_the_last_table_is_shown_and_calls_each_player_once(
+    bot, channel
+):
+    night = GameNight(channel, MAX_ENTRANTS)
+    await night.open(round=1)
+    await until(lambda: any(member.pings for member in night.members))
+    assert sum("Flip" in each.enabled for each in channel.messages) == 32
+    await asyncio.sleep(55)
+    assert sum("Flip" in each.enabled for each in channel.messages) == 32
+    assert {member.pings for member in night.members} == {1}
+    assert not [call for call in bot.discord.calls if call.status == 429]
+
+
+async def test_the_129th_is_turned_away(bot, channel):
+    host, *others = (channel.server.member(f"P{n}") for n in range(MAX_ENTRANTS + 1))
+    shown = (await host.slash(channel, "tournament create")).shown
+    presses = await asyncio.gather(*(each.press(shown, "Join") for each in others))
+    assert [each.text for each in presses if each.ephemeral] == [WORDING[Why.TOURNAMENT_FULL]]
+
+
+@pytest.mark.parametrize("permission", ["view_channel", "send_messages", "embed_links"])
+async def test_it_is_refused_where_the_bot_may_not_post(bot, channel, permission):
+    channel.deny(permission)
+    asked = await channel.server.member("Ana").slash(channel, "tournament create")
+    assert asked.ephemeral
+    assert permission.replace("_", " ").title() in asked.text
+
+
+async def test_it_is_refused_where_the_bot_is_no_member(discord):
+    for channel in (discord.server(has_bot=False).channel(), discord.conversation("group")):
+        asked = await channel.server.member("Ana").slash(channel, "tournament create")
+        assert asked.text == WORDING[Why.TOURNAMENT_NEEDS_THE_BOT]
+
+
+@pytest.mark.parametrize(
+    "options", [{"seats": 5}, {"round": 0}, {"starts": 10_081}, {"name": "x" * 51}]
+)
+async def test_an_option_out_of_range_is_named(bot, channel, options):
+    asked = await channel.server.member("Ana").slash(channel, "tournament create", **options)
+    assert asked.ephemeral
+    assert next(iter(options)) in asked.text
+
+
+async def test_it_goes_with_its_channel(bot, server):
+    thread = server.channel(parent=server.channel())
+    await GameNight(thread, 5).open()
+    thread.delete()
+
+    async def is_gone():
+        async with reading(bot) as sql:
+            return not await sql.run("SELECT 1 FROM tournaments UNION SELECT 1 FROM tables")
+
+    assert await until(is_gone)

@@ -1,0 +1,69 @@
+"""The gallery's wing for tournaments."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import cycle, product
+
+from bot.engine.variants import CLASSIC
+from bot.model.bracket import Verdict, Way
+from bot.model.member import Member
+from bot.model.notice import Notice, Topic
+from bot.model.tournament import MAX_ENTRANTS, MAX_TITLE, Fixture, Phase, Programme, Tournament
+from bot.play.debts import Finale, NoticeView
+from bot.play.view import table_view
+from bot.ui.notices import notice_page
+from bot.ui.table import table_page
+from bot.ui.tournaments import calls
+from bot.ui.tournaments.bracket import bracket_page
+from tests.ui.gallery import HOUSE_RULES, ID, LONGEST, notice, results_for_two, table_of
+
+
+def tournaments():
+    field = [Member(n, ID + n, LONGEST, False) for n in range(MAX_ENTRANTS)]
+    for seats, entrants, name in (
+        (2, field, "*" * MAX_TITLE),
+        (2, field[:65], "*"),
+        (4, field[:3], ""),
+    ):
+        cup = Tournament(
+            ID, ID, ID, field[0], Programme(name, seats=seats), HOUSE_RULES[0], entrants
+        )
+        yield partial(bracket_page, replace(cup, entrants=field[:1]))
+        yield partial(bracket_page, replace(cup, programme=Programme(starts=1)))
+        ways = cycle((Way.PLACED, Way.TOSS, Way.WALKOVER, Way.LOT))
+        while not cup.bracket.is_over():
+            cup = replace(cup, phase=Phase.PLAYING, rounds=cup.bracket.drawn(b"", ID).rounds)
+            yield from round_pages(cup)
+            for heat in cup.rounds[-1].heats:
+                rounds = cup.bracket.decided(
+                    heat.table, Verdict(next(ways), heat.players[0])
+                ).rounds
+                cup = replace(cup, rounds=rounds)
+            yield from round_pages(cup)
+        for phase in set(Phase) - {Phase.WON}:
+            yield partial(bracket_page, replace(cup, phase=phase))
+        won = replace(cup, phase=Phase.WON, champion=field[cup.bracket.survivors()[0]])
+        yield from (partial(bracket_page, won, page) for page in range(9))
+        yield from (partial(calls.standing, won, user) for user in (0, won.champion.user))
+        yield from (notice(Topic.CHAMPION, Finale(each, pictures=True)) for each in (cup, won))
+    yield calls.CANCELLED.said
+    yield from tournament_tables()
+
+
+def round_pages(cup):
+    yield partial(bracket_page, cup)
+    yield from (partial(calls.standing, cup, ID + n) for n in (-1, 0, 1, 2))
+    for version in (0, 1):
+        call = Notice(None, Topic.ROUND, ID, 0, members=cup.entrants[:64], round=len(cup.rounds))
+        yield partial(notice_page, NoticeView(replace(call, version=version), cup))
+
+
+def tournament_tables():
+    view = table_view(table_of(CLASSIC, 4))._replace(fixture=Fixture(ID, 7, 64, final=False))
+    yield from (partial(calls.way_to, each) for each in (view, view._replace(copy=None)))
+    final = view._replace(fixture=Fixture(ID, 7, 1, final=True, time_up=True))
+    yield from (partial(draw, final) for draw in (table_page, calls.way_to))
+    for way, player, shown in product(Way, (0, 1), (view, final)):
+        verdict = Verdict(way, None if way is Way.NOBODY else player)
+        fixture = shown.fixture._replace(verdict=verdict)
+        yield partial(table_page, results_for_two()[0]._replace(fixture=fixture))
