@@ -14,6 +14,7 @@ _PURGES = (
         for table, key in {
             "notices": "id",
             "lobbies": "id",
+            "tournaments": "id",
             "tables": "id",
             "games": "id",
             "standings": "server, span, member",
