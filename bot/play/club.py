@@ -15,6 +15,8 @@ from bot.play.keeper import Keeper
 from bot.play.matchmaker import Matchmaker
 from bot.play.retention import Retention
 from bot.play.roster import Roster
+from bot.play.tournaments.director import Director
+from bot.play.tournaments.registrar import Registrar
 from bot.store.database import Database
 
 
@@ -40,5 +42,9 @@ class Club:
         self.roster = Roster(db, self.keeper)
         self.retention = Retention(db, self.clock, share)
         self.homes = Homes(db, self.clock, share)
-        self.agenda = Agenda(db, self.clock, self.dealer, self.matchmaker, self.retention, share)
-        self.debts = Debts(db, self.clock, self.keeper, self.matchmaker, share)
+        self.registrar = Registrar(db, self.clock, new_seed)
+        self.director = Director(db, self.clock, self.dealer, new_seed)
+        self.agenda = Agenda(
+            db, self.clock, self.dealer, self.matchmaker, self.retention, self.director, share
+        )
+        self.debts = Debts(db, self.clock, self.keeper, self.matchmaker, self.registrar, share)

@@ -41,6 +41,8 @@ async def rewind(sql: Sql, share: Share, now: float, *, lobbies_expire_by: float
         f"UPDATE lobbies SET due_at = ?1 WHERE due_at > ?1 AND {within(share, 'lobbies')}",
         lobbies_expire_by,
     )
+    # They are few, and mind their own clocks.
+    await sql.run(f"UPDATE tournaments SET due_at = 0 WHERE {within(share, 'tournaments')}")
 
 
 async def wake_shelved(sql: Sql, share: Share) -> None:
