@@ -95,7 +95,7 @@ async def test_four_play_it_through_with_one_command(room, cup):
     await cup.play_round()
     ((final, finalists),) = await cup.heats()
     assert {each.id for each in finalists} == {user for _, user in await cup.verdicts(0)}
-    assert "Final" in final.content
+    assert "Final" in final.embeds[0].title
     loser = next(each for each in room.members if each not in finalists)
     assert "You are out" in private(await room.press(loser, "My table"))
 

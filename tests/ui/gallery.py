@@ -224,6 +224,8 @@ def management():
     yield partial(privacy.privacy_page, {}, LINKS)
     yield lambda: privacy.privacy_page({}).without_uploads()
     yield privacy.forget_question
-    yield from (partial(refusal_page, Refusal(why, name="*" * 6000)) for why in Why)
+    yield from (
+        partial(refusal_page, Refusal(why, name="*" * 6000, least=1, most=9)) for why in Why
+    )
     yield from (page.said for page in (asides.NOTHING_CHANGED, asides.CANNOT_SHOW, lobby.JOINED))
     yield from (page.said for page in (lobby.CLOSED, privacy.FORGOTTEN, settings.SEASON_STARTED))

@@ -7,14 +7,17 @@ from bot.ui.names import names_by_id
 from bot.ui.page import GOLD, GREEN, Page
 from bot.ui.text import dotted, lines
 from bot.ui.tournaments.words import my_table, round_name
-from bot.ui.wording import say
+from bot.ui.wording import later, say
+
+_AT_STAKE = later("This game is for the cup!")
 
 
 def in_tournament(page: Page, table: TableView, fixture: Fixture) -> Page:
     (embed,), verdict = page.embeds, fixture.verdict
     name = round_name(fixture.round, final=fixture.final)
     if fixture.final:
-        heading = f"## 🏆 {name}"
+        embed.title = dotted(f"🏆 {name}", embed.title)
+        heading = None if table.over else f"## {_AT_STAKE.said()}"
         if embed.colour and embed.colour.value == GREEN:
             embed.colour = GOLD
     else:
@@ -22,7 +25,8 @@ def in_tournament(page: Page, table: TableView, fixture: Fixture) -> Page:
         heading = f"🏆 **{where}**"
     to_claim = [[my_table(fixture.tournament)]] if verdict and verdict.way is Way.UNCLAIMED else []
     return page._replace(
-        content=lines(heading, verdict and _who_goes_on(table, fixture, verdict), page.content),
+        content=lines(heading, verdict and _who_goes_on(table, fixture, verdict), page.content)
+        or None,
         rows=[*page.rows, *to_claim],
     )
 
