@@ -33,7 +33,7 @@ test: .venv/.dev
 # Needs PostgreSQL's server to be installed. Each worker starts a throwaway cluster on loopback.
 test-postgres: .venv/.dev
 	TEST_DATABASE=postgresql $(BIN)/pytest --numprocesses=auto --maxprocesses=8 \
-		tests/store tests/play tests/cogs tests/faults tests/releases
+		tests/store tests/play tests/cogs tests/faults tests/releases tests/cli/test_postgres.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

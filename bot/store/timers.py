@@ -7,12 +7,12 @@ from bot.store.sharding import within
 
 
 async def soonest(sql: Sql, count: int, share: Share = WHOLE) -> list[Timer]:
-    every = " UNION ALL ".join(
-        f"SELECT '{kind}', id, due_at FROM {kind}"
-        f" WHERE due_at IS NOT NULL AND {within(share, kind)}"
+    every = " UNION ALL ".join(  # with no limit for each, PostgreSQL sorts every deadline
+        f"SELECT * FROM (SELECT '{kind}', id, due_at FROM {kind}"
+        f" WHERE due_at IS NOT NULL AND {within(share, kind)} ORDER BY due_at LIMIT ?1) AS first"
         for kind in Timed
     )
-    rows = await sql.run(f"{every} ORDER BY due_at LIMIT ?", count)
+    rows = await sql.run(f"{every} ORDER BY due_at LIMIT ?1", count)
     return [Timer(Timed(kind), key, due_at) for kind, key, due_at in rows]
 
 

@@ -105,12 +105,13 @@ async def test_values_come_back_as_from_sqlite(db):
         await db.records.run(ADD, 1)
 
 
-async def test_writes_that_arrive_together_share_a_commit_and_its_fate(db):
-    await asyncio.gather(*(db.write(ADD, number) for number in range(50)))
+@pytest.mark.parametrize("count", [50, 1500])
+async def test_writes_that_arrive_together_share_a_commit_and_its_fate(db, count):
+    await asyncio.gather(*(db.write(ADD, number) for number in range(count)))
     assert await db.live.value("SELECT count(DISTINCT xmin::text) FROM servers") == 1
-    errors = await asyncio.gather(db.write(ADD, 50), db.write(ADD, 49), return_exceptions=True)
+    errors = await asyncio.gather(db.write(ADD, -1), db.write(ADD, 49), return_exceptions=True)
     assert ["49" in str(error) for error in errors if error] == [False, False]  # no row is quoted
-    assert len(await db.live.column(SERVERS)) == 50
+    assert len(await db.live.column(SERVERS)) == count
 
 
 @pytest.mark.parametrize(

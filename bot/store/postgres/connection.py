@@ -23,6 +23,8 @@ ANSWER_SECONDS = 2
 """A server that is silent for this long is taken to be down, in time to tell the member."""
 BRISK = f"SET lock_timeout = '{BUSY_SECONDS}s'; SET statement_timeout = '1.5s'"
 """A server that is only slow gives up first, which costs no connection."""
+ROWS_A_TRIP = 1000
+"""So that a long list does not pass for silence."""
 FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
 _CONNECT_SECONDS = 5
@@ -99,9 +101,13 @@ class PostgresSql(Sql):
         return list(map(tuple, await self._call(lambda link: link.fetch(text, *row))))
 
     async def each(self, query: str, rows: Iterable[Sequence[object]]) -> None:
-        """All or nothing, in one round trip."""
-        if many := list(map(dialect.row, rows)):
-            await self._call(lambda link: link.executemany(dialect.query(query), many))
+        many = list(map(dialect.row, rows))
+        for start in range(0, len(many), ROWS_A_TRIP):
+            await self._send(dialect.query(query), many[start : start + ROWS_A_TRIP])
+
+    async def _send(self, text: str, rows: Sequence[Sequence[object]]) -> None:
+        """All or nothing, even outside a transaction."""
+        await self._call(lambda link: link.executemany(text, rows))
 
     async def begin(self) -> None:
         await self._call(lambda link: link.execute("BEGIN"))

@@ -11,6 +11,7 @@ from bot.store.database import Database
 from bot.store.postgres.connection import (
     BRISK,
     FAILURES,
+    ROWS_A_TRIP,
     Connection,
     PostgresSql,
     connect,
@@ -77,7 +78,9 @@ class PostgresDatabase(Database):
 
     async def _write_all(self, batch: dict[str, list[Sequence[object]]]) -> None:
         match list(batch.items()):
-            case [(query, rows)]:  # it commits itself, in one round trip
+            case [(query, rows)] if (
+                len(rows) <= ROWS_A_TRIP
+            ):  # it commits itself, in one round trip
                 await self._writer.each(query, rows)
             case _:
                 await super()._write_all(batch)
