@@ -11,6 +11,7 @@ from tests.postgres import Cluster, Relay
 from tests.standin import BotProcess, Discord, until
 
 TABLES = 10
+BACK = "The database is back"
 
 
 @asynccontextmanager
@@ -22,14 +23,15 @@ async def silent(relay):
 
 async def outage(name, obstacle, duels):
     async def plays():
-        return not is_not_saved(await duels[0].flip(duels[0].ana))
+        await duel.play_round()
+        return await duel.step() > step
 
-    bot = duels[0].bot
-    returns = bot.output.count("is back")
+    duel = duels[0]
+    step, returns = await duel.step(), duel.bot.output.count(BACK)
     async with obstacle:
         presses = await asyncio.gather(*(d.flip(member) for d in duels for member in d.players))
     began = time.monotonic()
-    await until(lambda: bot.output.count("is back") > returns)
+    await until(lambda: duel.bot.output.count(BACK) > returns)
     await until(plays)
     print(
         f"{name}: {sum(map(is_not_saved, presses))} of {len(presses)} presses refused, the slowest"

@@ -90,7 +90,7 @@ class Relay:
     def __init__(self, cluster, url):
         self._port, self._url = cluster.port, url.secret
         self._ends, self._silent, self._lose_answer_to = [], False, None
-        self.connections = 0
+        self.connections, self._serving = 0, []
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1")
@@ -101,7 +101,7 @@ class Relay:
     async def __aexit__(self, *_):
         self._server.close()
         self.cut()
-        await asyncio.sleep(0)
+        await asyncio.gather(*self._serving)
 
     def go_silent(self):
         """Nothing more passes on these connections, not even their end. New ones are refused."""
@@ -122,6 +122,7 @@ class Relay:
         self._silent = False
 
     async def _serve(self, asking, to_client):
+        self._serving.append(asyncio.current_task())
         if self._silent:
             to_client.close()
             return

@@ -94,7 +94,7 @@ class PostgresDatabase(Database):
             self._break("it closed the connection")
 
     def _break(self, why: str) -> None:
-        log.warning("Lost the database %s: %s. Nothing is saved until it is back", self._url, why)
+        log.warning("Lost the database %s: %s. Nothing is saved until it returns", self._url, why)
         self._hang_up()
         self._mending = asyncio.create_task(self._mend())
 
