@@ -112,6 +112,8 @@ class Gateway:
     async def serve(self, request):
         self.attempts += 1
         await self.reachable.wait()
+        if request.transport is None:  # the bot gave up waiting
+            return web.Response()
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         connection = Connection(socket, request.transport)
