@@ -75,3 +75,26 @@ CREATE TABLE titles (
     PRIMARY KEY (server, span, member)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX titles_most ON titles (server, span, titles DESC);
+
+CREATE TABLE trophies (
+    member INTEGER NOT NULL,
+    trophy TEXT NOT NULL,
+    earned_at REAL NOT NULL,
+    PRIMARY KEY (member, trophy)
+) STRICT, WITHOUT ROWID;
+-- The winners of the seasons already ended. Format 1 kept no date for an end, so the season's
+-- last game stands in.
+INSERT INTO trophies (member, trophy, earned_at)
+SELECT standings.member, 'season', min(ended.at)
+FROM (
+    SELECT games.server, games.season, max(games.ended_at) AS at
+    FROM servers JOIN games ON games.server = servers.id AND games.season < servers.season
+    WHERE servers.season > 1
+    GROUP BY games.server, games.season
+) AS ended
+JOIN standings ON standings.server = ended.server AND standings.span = ended.season
+JOIN members ON members.id = standings.member
+WHERE members."user" > 0 AND standings.wins > 0 AND standings.wins = (
+    SELECT max(wins) FROM standings WHERE server = ended.server AND span = ended.season
+)
+GROUP BY standings.member;

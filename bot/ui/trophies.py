@@ -1,0 +1,89 @@
+"""Trophies: what each is called and takes, and the news of one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.model.trophies import Trophy
+from bot.play.trophies import (
+    BLITZ_BATTLES,
+    BRINK,
+    HAUL,
+    MARATHON_BATTLES,
+    PHOTO_MARGIN,
+    STREAK_DAYS,
+)
+from bot.ui.text import listed
+from bot.ui.wording import Phrase, later, later_count, say_count
+
+
+class Plaque(NamedTuple):
+    icon: str
+    name: Phrase
+    takes: Phrase
+
+    def label(self) -> str:
+        return f"{self.icon} **{self.name.said()}**"
+
+
+def _days_in_a_row(trophy: Trophy) -> Phrase:
+    return later_count(
+        "Play `/daily` {count} day in a row.",
+        "Play `/daily` {count} days in a row.",
+        STREAK_DAYS[trophy],
+    )
+
+
+PLAQUES = {
+    Trophy.PHOTO_FINISH: Plaque(
+        "📸",
+        later("Photo finish"),
+        later_count(
+            "Win a Quick game by {count} card at most.",
+            "Win a Quick game by {count} cards at most.",
+            PHOTO_MARGIN,
+        ),
+    ),
+    Trophy.COMEBACK: Plaque(
+        "🧗",
+        later("Comeback"),
+        later_count("Fall to {count} card, then win.", "Fall to {count} cards, then win.", BRINK),
+    ),
+    Trophy.TRIPLE_WAR: Plaque("💥", later("Warlord"), later("Win a triple war.")),
+    Trophy.HEIST: Plaque(
+        "💰",
+        later("Heist"),
+        later_count("Steal {count} card at once.", "Steal {count} cards at once.", HAUL),
+    ),
+    Trophy.BLITZ: Plaque(
+        "⚡",
+        later("Lightning"),
+        later_count(
+            "Take every card within {count} battle.",
+            "Take every card within {count} battles.",
+            BLITZ_BATTLES,
+        ),
+    ),
+    Trophy.MARATHON: Plaque(
+        "🐢",
+        later("Marathon"),
+        later_count(
+            "Win a game of {count} battle.", "Win a game of {count} battles.", MARATHON_BATTLES
+        ),
+    ),
+    Trophy.FULL_TABLE: Plaque("🍀", later("Full table"), later("Win a game of four players.")),
+    Trophy.SHARP: Plaque("🦊", later("Outfoxed"), later("Beat the sharp bot in a Steal War duel.")),
+    Trophy.WEEK: Plaque("📅", later("Regular"), _days_in_a_row(Trophy.WEEK)),
+    Trophy.MONTH: Plaque("🌙", later("Devotee"), _days_in_a_row(Trophy.MONTH)),
+    Trophy.TOURNAMENT: Plaque("👑", later("Crowned"), later("Win a tournament of four or more.")),
+    Trophy.SEASON: Plaque("🌟", later("Season's best"), later("End a season with the most wins.")),
+}
+
+
+def trophy_line(new: Sequence[Trophy]) -> str | None:
+    """For a message about one member. None if there is nothing new."""
+    if not new:
+        return None
+    labels = listed(PLAQUES[trophy].label() for trophy in new)
+    return say_count(
+        "New trophy: {trophies}", "New trophies: {trophies}", len(new), trophies=labels
+    )
