@@ -10,14 +10,16 @@ from discord.ext import commands
 from bot.delivery import reach
 from bot.engine.rules import Length
 from bot.model.change import NotSaved
-from bot.model.settings import Feed
+from bot.model.settings import Feed, Seasons
 from bot.play import privacy
+from bot.play import seasons as calendar
 from bot.play.house import MAX_IDLE
 from bot.ui import settings as pages
 from bot.ui.asides import NOTHING_CHANGED
 from bot.ui.controls import Action
 from bot.ui.options import LENGTHS
 from bot.ui.privacy import FORGOTTEN, forget_question, privacy_page
+from bot.ui.seasons import SEASONS
 from cogs.base import WarCog, choices, control, holds, request_of, require, server_of
 from cogs.desk import is_brisk
 
@@ -31,11 +33,13 @@ class SettingsCog(WarCog, name="settings"):
         pictures="Whether tables show a picture of the cards",
         idle="Minutes before Auto takes an absent player's seat",
         language="The language of lobbies and tables",
+        seasons="When a season ends",
     )
     @app_commands.choices(
         length=choices(LENGTHS),
         feed=choices(pages.FEEDS),
         language=choices(pages.language_choices()),
+        seasons=choices(SEASONS),
     )
     @app_commands.autocomplete(rules=WarCog.suggest_rules)
     @app_commands.default_permissions(manage_guild=True)
@@ -48,6 +52,7 @@ class SettingsCog(WarCog, name="settings"):
         pictures: bool | None = None,
         idle: app_commands.Range[int, 1, MAX_IDLE] | None = None,
         language: str | None = None,
+        seasons: str | None = None,
     ) -> None:
         require(interaction, "manage_guild")
         house, server = self.club.house, server_of(interaction)
@@ -61,10 +66,19 @@ class SettingsCog(WarCog, name="settings"):
         }
         if changes := {name: value for name, value in given.items() if value is not None}:
             await house.change_settings(server, **changes)
+        if seasons:
+            request = request_of(interaction)
+            await calendar.choose(self.club.db, self.club.clock, request, Seasons(seasons))
+        schedule = await calendar.schedule_of(self.club.db.live, server)
         current, default = await house.settings(server)
         invite = "" if reach.is_member(interaction) else reach.invite_link(interaction.client)
         page = pages.settings_page(
-            current, default, reach.lacking(interaction), saved=bool(changes), invite=invite
+            current,
+            default,
+            reach.lacking(interaction),
+            saved=bool(changes or seasons),
+            invite=invite,
+            schedule=schedule,
         )
         await self.courier.reply(interaction, page)
 

@@ -46,6 +46,7 @@ COMMANDS = {
         pictures=(True, False),
         idle=(1, 5),
         language=w.languages,
+        seasons=("manual", "monthly"),
     ),
     "houserules save": lambda w: {"name": "Ours"} | maybe(w.dice, base=RULES, ace=("low",)),
     "houserules delete": lambda w: {"name": "Ours"},

@@ -219,6 +219,8 @@ class Game:
             loot += self.hands[victim].won
             self.hands[victim].won = []
         loot.append(theft.card)
+        thief = self.hands[theft.seat]
+        thief.biggest_theft = max(thief.biggest_theft, theft.taken)
         self.watcher.follow(loot, theft.seat)
         self.thefts.append(theft)
         self.to_flip = self._holding(self.to_flip)
@@ -291,8 +293,10 @@ class Game:
         self._close_battle(verdict, winner)
         still_in = []
         for seat, hand in enumerate(self.hands):
-            if hand.pile or hand.won:
+            if held := len(hand.pile) + len(hand.won):
                 still_in.append(seat)
+                if held < hand.fewest:
+                    hand.fewest = held
             elif seat not in self.out:
                 self.out[seat] = Exit(self.battles)
         if len(still_in) == 1:
@@ -322,7 +326,9 @@ class Game:
         else:
             hand.pile += self._shuffle(pot) if rules.shuffles_pots else pot
         self.watcher.see_won(pot, winner, self.hands)
-        hand.wars_won += self.war > 0
+        if self.war:
+            hand.wars_won += 1
+            hand.deepest_war = max(hand.deepest_war, self.war)
         if len(pot) > hand.biggest_pot:
             hand.biggest_pot = len(pot)
         if rules.in_turn:

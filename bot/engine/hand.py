@@ -15,6 +15,11 @@ class Hand:
     """Face up, top card last."""
     wars_won: int = 0
     biggest_pot: int = 0
+    biggest_theft: int = 0
+    deepest_war: int = 0
+    """The most wars in a battle that it won."""
+    fewest: int = 54
+    """The fewest cards that it has held after a battle. At first, a whole deck."""
 
     def __len__(self) -> int:
         return len(self.pile) + len(self.won)

@@ -31,6 +31,7 @@ def to_position(game: Game) -> dict[str, Any]:
             (bytes(hand.pile).hex(), bytes(hand.won).hex(), hand.wars_won, hand.biggest_pot)
             for hand in game.hands
         ],
+        "extremes": [(hand.biggest_theft, hand.deepest_war, hand.fewest) for hand in game.hands],
         "aside": bytes(game.aside).hex(),
         "log": game.log,
         "out": list(game.out.items()),
@@ -65,6 +66,8 @@ def from_position(position: dict[str, Any]) -> Game:
         compared=tuple(map(tuple, position["compared"])),
         **{name: position[name] for name in _PLAIN},
     )
+    for hand, extremes in zip(game.hands, position.get("extremes", ()), strict=False):
+        hand.biggest_theft, hand.deepest_war, hand.fewest = extremes
     game.watcher = _watcher(*position["watcher"]) if "watcher" in position else watcher_of(game)
     return game
 

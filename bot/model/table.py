@@ -15,6 +15,7 @@ from bot.model.member import Member
 from bot.model.place import Place
 from bot.model.records import Unranked
 from bot.model.settings import Settings
+from bot.model.trophies import Trophy
 
 
 class Order(StrEnum):
@@ -75,6 +76,8 @@ class Result(NamedTuple):
     """The winner's rank on the season's board before and after, and their wins."""
     score: tuple[int, ...] = ()
     """By seat, the running score between these players."""
+    trophies: tuple[tuple[Trophy, ...], ...] = ()
+    """By seat, those newly earned."""
 
 
 @dataclass(slots=True)

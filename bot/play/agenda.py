@@ -1,6 +1,10 @@
 """What is due, and what the passing of time does to all deadlines at once."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 from bot.model.timer import Timed, Timer
+from bot.play import seasons
 from bot.play.clock import DAY, MINUTE, Clock
 from bot.play.dealer import Dealer
 from bot.play.house import MAX_IDLE
@@ -24,10 +28,11 @@ class Agenda:
         retention: Retention,
     ) -> None:
         self._db, self._clock = db, clock
-        self._actions = {
+        self._actions: dict[Timed, Callable[[int], Awaitable[object]]] = {
             Timed.TABLE: dealer.tick,
             Timed.LOBBY: matchmaker.expire,
             Timed.SERVER: retention.purge_some,
+            Timed.SCHEDULE: partial(seasons.end_if_due, db, clock),
         }
         self._seen_at = self._pulse_at = clock.now()
         self._saved_downtime = 0.0
@@ -82,4 +87,5 @@ class Agenda:
         now = self._clock.now()
         async with self._db.transaction() as sql:
             await timers.rewind(sql, now, lobbies_expire_by=now + LOBBY_MINUTES * MINUTE)
+            await seasons.rewind(sql, now)
         self._clock.wake_by(now)

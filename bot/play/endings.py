@@ -1,6 +1,7 @@
 """The one place that every table's end passes."""
 
 from bot.model.table import Table
+from bot.play import trophies
 from bot.play.results import record
 from bot.store import notices, rivalries, servers
 from bot.store.database import Sql
@@ -15,5 +16,6 @@ async def end(sql: Sql, table_id: int, table: Table | None, now: float) -> None:
     if table and not table.closing and (outcome := table.game.outcome):
         season = (await servers.settings_of(sql, table.server)).season
         result = await record(sql, table, outcome, season, now)
+        result = result._replace(trophies=await trophies.for_game(sql, table, now))
         players = [seat.member for seat in table.seats]
         table.result = result._replace(score=await rivalries.score_between(sql, players))

@@ -9,7 +9,7 @@ from bot.model.boards import Board, Entry
 from bot.model.notice import Notice, Topic
 from bot.model.settings import Settings
 from bot.model.spelling import folded
-from bot.play import seating
+from bot.play import seasons, seating
 from bot.play.clock import Clock
 from bot.play.keeper import Keeper
 from bot.play.refusals import Refusal, Why
@@ -157,7 +157,7 @@ class House(RetiredHouse):
             settings = await servers.settings_of(sql, server)
             if settings.season != season:
                 raise Refusal(Why.SEASON_OVER)
-            await servers.save_settings(sql, server, settings._replace(season=season + 1))
+            await seasons.end(sql, server, settings, self._clock.now())
             if request:
                 copy = request.response and request.response.for_a_new_post()
                 notice = Notice(request.place, Topic.SEASON, season, self._clock.now(), copy)

@@ -15,7 +15,7 @@ from bot.model.table import Table
 from bot.play import seating
 from bot.play.club import Club
 from bot.play.view import TableView, table_view
-from bot.store import boards, games, lobbies, members, results, tables
+from bot.store import boards, games, lobbies, members, results, tables, trophies
 from bot.store.database import Database, Sql
 
 log = logging.getLogger(__name__)
@@ -44,6 +44,10 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
         "live_games": list(map(str, await tables.of_member(sql, member))),
         "results": [_export_result(s, played[s.game]) for s in scores if s.game in played],
         "standings": [_export_standing(span, each) for span, each in totals.items()],
+        "trophies": [
+            {"trophy": trophy, "earned_at": datetime.fromtimestamp(at, UTC)}
+            for trophy, at in (await trophies.of_member(sql, member)).items()
+        ],
     }
 
 
@@ -110,6 +114,7 @@ async def _depart(club: Club, sql: Sql, user: int, live: list[Table]) -> Departu
         departure.tables.append(table_view(table))
     for server, member in records.items():
         departure.lobbies.extend(await seating.withdraw(sql, server, marks[member.id]))
+        await trophies.delete(sql, member)
         await club.retention.note_departure(sql, server)
     return departure
 

@@ -10,9 +10,10 @@ from bot.model.boards import PAGE_SIZE, Board, Period, Standings
 from bot.model.member import Member, Person
 from bot.model.records import HeadToHead, PastGame, Tally
 from bot.model.spelling import folded
+from bot.model.trophies import Trophy
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
-from bot.store import games, members, results, servers
+from bot.store import games, members, results, servers, titles, trophies
 from bot.store.boards import Ranking
 from bot.store.database import Sql
 
@@ -33,12 +34,15 @@ class Stats(NamedTuple):
     against_caller: HeadToHead | None = None
     pair: tuple[Member, Member] | None = None
     """The member and the caller, if those are two."""
+    titles: int = 0
+    trophies: tuple[Trophy, ...] | None = ()
+    """Oldest first. None for a bot, which can earn none."""
 
 
 async def stats_of(sql: Sql, server: int, person: Person, caller: Person) -> Stats:
     member = await members.find(sql, server, person.user)
     if member is None:
-        return Stats(person.name)
+        return Stats(person.name, trophies=None if person.is_bot else ())
     tallies = _by_rules(await results.tallies(sql, member))
     wins = await results.wins_in_order(sql, member)
     runs = [len(list(run)) if won else 0 for won, run in groupby(wins)] or [0]
@@ -51,6 +55,8 @@ async def stats_of(sql: Sql, server: int, person: Person, caller: Person) -> Sta
         best_streak=max(runs),
         against_caller=rival and await results.head_to_head(sql, member, rival),
         pair=rival and (member, rival),
+        titles=(await titles.of_member(sql, server, member)).get(0, 0),
+        trophies=None if person.is_bot else tuple(await trophies.of_member(sql, member)),
     )
 
 

@@ -47,6 +47,7 @@ class _Position(Struct):
     need: int
     offered: bool
     watcher: tuple[_Holders, int | None, tuple[int, int] | None, bool] | UnsetType = UNSET
+    extremes: list[tuple[int, int, int]] | UnsetType = UNSET
 
 
 def _read_game(stored: Any) -> Game:

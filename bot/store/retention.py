@@ -10,6 +10,7 @@ _PURGES = (
     *(
         f"DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} {_SOME})"
         for table, key in {
+            "schedules": "id",
             "notices": "id",
             "lobbies": "id",
             "tables": "id",
@@ -21,6 +22,7 @@ _PURGES = (
     ),
     "DELETE FROM results WHERE (member, game) IN"
     f" (SELECT member, game FROM results WHERE member IN ({_SOME_MEMBERS}) LIMIT 1000)",
+    f"DELETE FROM trophies WHERE member IN ({_SOME_MEMBERS})",
     f"DELETE FROM members WHERE id IN ({_SOME_MEMBERS})",
 )
 """In this order, nothing that is left ever names a member who is gone."""

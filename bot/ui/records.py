@@ -13,6 +13,7 @@ from bot.ui.names import names_by_id
 from bot.ui.options import title_of
 from bot.ui.page import Page, panel
 from bot.ui.text import bold, dotted, escaped, lines, listed, ordinal, plain, when
+from bot.ui.trophies import cabinet
 from bot.ui.wording import later, percentage, say, say_count
 
 _RULES_LISTED = 8
@@ -21,20 +22,25 @@ _NO_GAMES = later("{name} has not finished a game here yet. `/challenge` starts 
 
 
 def stats_page(stats: Stats, caller: Person) -> Page:
-    (own, theirs), tallies = _both_names(stats, caller), stats.among_people
-    name = f"**{own}**"
-    if not (tallies or stats.with_bot):
-        return Page(embeds=[panel(say("Stats"), _NO_GAMES.said(name=name))])
-    embed = panel(say("Stats"), lines(name, *_overview(stats)))
+    own, theirs = _both_names(stats, caller)
+    embed = panel(say("Stats"), _summary(stats, f"**{own}**"))
     sections = {
-        say("By rules"): _by_rules(tallies),
+        say("By rules"): _by_rules(stats.among_people),
         say("Head to head"): _head_to_head(stats.against_caller, own, theirs),
         say("Against the bot"): _record(stats.with_bot) if stats.with_bot else None,
+        **({} if stats.trophies is None else cabinet(stats.trophies)),
     }
     for heading, text in sections.items():
         if text:
             embed.add_field(name=heading, value=text, inline=False)
     return Page(embeds=[embed])
+
+
+def _summary(stats: Stats, name: str) -> str:
+    if not (stats.among_people or stats.with_bot or stats.titles or stats.trophies):
+        return _NO_GAMES.said(name=name)
+    titles = say("Tournament titles: {titles}", titles=stats.titles) if stats.titles else None
+    return lines(name, *_overview(stats), titles)
 
 
 def _by_rules(tallies: Sequence[Tally]) -> str:

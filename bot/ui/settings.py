@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from bot.engine.variants import Variant
 from bot.model.language import AUTO, ENGLISH
+from bot.model.seasons import Schedule
 from bot.model.settings import Feed, Settings
 from bot.ui.controls import GRAVE, Action, button
 from bot.ui.languages import LANGUAGES, own_name
 from bot.ui.options import LENGTHS, title_of
 from bot.ui.page import Page, panel
+from bot.ui.seasons import schedule_line
 from bot.ui.text import escaped, lines, listed, paragraphs
 from bot.ui.wording import grouped, later, say, say_count
 
@@ -29,7 +31,13 @@ def language_choices() -> dict[str, str]:
 
 
 def settings_page(
-    settings: Settings, default: Variant, lacking: Sequence[str], *, saved: bool, invite: str = ""
+    settings: Settings,
+    default: Variant,
+    lacking: Sequence[str],
+    *,
+    saved: bool,
+    invite: str = "",
+    schedule: Schedule | None = None,
 ) -> Page:
     """`invite` is for a server that has the commands, but not the bot."""
     idle = say_count(
@@ -45,6 +53,7 @@ def settings_page(
         say("Idle"): idle,
         say("Language"): _language(settings.language),
         say("Season"): grouped(settings.season),
+        say("Seasons"): schedule_line(schedule),
     }
     text = paragraphs(
         lines(*(f"**{name}** · {value}" for name, value in values.items())),

@@ -12,8 +12,8 @@ from bot.play.trophies import (
     PHOTO_MARGIN,
     STREAK_DAYS,
 )
-from bot.ui.text import listed
-from bot.ui.wording import Phrase, later, later_count, say_count
+from bot.ui.text import dotted, lines, listed
+from bot.ui.wording import Phrase, later, later_count, say, say_count, sentences
 
 
 class Plaque(NamedTuple):
@@ -83,7 +83,46 @@ def trophy_line(new: Sequence[Trophy]) -> str | None:
     """For a message about one member. None if there is nothing new."""
     if not new:
         return None
-    labels = listed(PLAQUES[trophy].label() for trophy in new)
     return say_count(
-        "New trophy: {trophies}", "New trophies: {trophies}", len(new), trophies=labels
+        "New trophy: {trophies}", "New trophies: {trophies}", len(new), trophies=_labels(new)
     )
+
+
+def table_line(by_seat: Sequence[Sequence[Trophy]], names: Sequence[str], *, brief: bool) -> str:
+    """Everyone's new trophies. Where room is short, their icons stand for them."""
+    earners = [(name, new) for name, new in zip(names, by_seat, strict=False) if new]
+    if brief:
+        return "🏅 " + dotted(*(f"{name} {_icons(new)}" for name, new in earners))
+    return "🏅 " + sentences(
+        *(
+            say_count(
+                "{name} earns a trophy: {trophies}.",
+                "{name} earns trophies: {trophies}.",
+                len(new),
+                name=name,
+                trophies=_labels(new),
+            )
+            for name, new in earners
+        )
+    )
+
+
+def cabinet(held: Sequence[Trophy]) -> dict[str, str]:
+    """The sections of `/stats`, by heading."""
+    earned = [PLAQUES[trophy] for trophy in held]
+    others = [plaque for trophy, plaque in PLAQUES.items() if trophy not in held]
+    heading = say("Trophies: {held} of {total}", held=len(held), total=len(PLAQUES))
+    return {
+        heading: lines(*(dotted(each.label(), each.takes.said()) for each in earned)),
+        say("Trophies to earn"): lines(
+            *(dotted(each.name.said(), each.takes.said()) for each in others)
+        ),
+    }
+
+
+def _labels(trophies: Sequence[Trophy]) -> str:
+    return listed(PLAQUES[trophy].label() for trophy in trophies)
+
+
+def _icons(trophies: Sequence[Trophy]) -> str:
+    return "".join(PLAQUES[trophy].icon for trophy in trophies)

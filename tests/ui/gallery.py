@@ -19,8 +19,10 @@ from bot.model.lobby import Guest, Kind, Lobby, Stage
 from bot.model.member import Member, Person
 from bot.model.notice import Notice, Topic
 from bot.model.records import HeadToHead, PastGame, Tally, Unranked
+from bot.model.seasons import Schedule
 from bot.model.settings import Feed, Settings
 from bot.model.table import Closing, Order, Result, Seat, Table
+from bot.model.trophies import Trophy
 from bot.play import moves, pace
 from bot.play.debts import Moment, NoticeView
 from bot.play.house import SeasonEnd
@@ -146,8 +148,19 @@ def results_for_two():
     ]
 
 
+@cache
+def results_with_trophies():
+    """From one trophy, to more than any game could give."""
+    hauls = ((Trophy.TRIPLE_WAR,), ()), (tuple(Trophy)[:8], (Trophy.TRIPLE_WAR, Trophy.HEIST))
+    return [
+        view._replace(result=view.result._replace(trophies=haul))
+        for view, haul in product(results_for_two()[::5], hauls)
+    ]
+
+
 def results():
     yield from (partial(table_page, view) for view in results_for_two()[::3])
+    yield from (partial(table_page, view) for view in results_with_trophies()[::7])
     for variant in PRESETS.values():
         view = asyncio.run(full_view(finished(variant, 4, pictures=False)))
         yield from at(view._replace(result=RESULTS[0]._replace(score=(MANY,) * 4)))
@@ -201,7 +214,8 @@ def stats():
     tallies = (Tally(LONGEST, False, 3 * MANY, *[MANY] * 6),) * 9
     met, pair = HeadToHead(MANY, MANY, MANY), MEMBERS[:2]
     full = Stats(LONGEST, tallies, tallies, MANY, MANY, met, pair)
-    for each in (full, Stats(LONGEST, with_bot=tallies), Stats(LONGEST)):
+    decorated = full._replace(titles=MANY, trophies=tuple(Trophy))
+    for each in (full, decorated, Stats(LONGEST, with_bot=tallies), Stats(LONGEST)):
         yield partial(records.stats_page, each, Person(ID, LONGEST))
 
 
@@ -217,6 +231,8 @@ def management():
     for feed, saved in zip(Feed, (True, False), strict=True):
         shown = Settings(feed=feed, pictures=saved), HOUSE_RULES[0], [LONGEST] * 4
         yield partial(settings.settings_page, *shown, saved=saved, invite=LINKS.terms * saved)
+    schedule = Schedule(ID, ID, "en", 0)
+    yield partial(settings.settings_page, *shown, saved=True, schedule=schedule)
     yield partial(settings.season_question, MANY, ID)
     yield partial(settings.season_confirmation, MANY, ID)
     yield partial(privacy.privacy_page, {}, LINKS)

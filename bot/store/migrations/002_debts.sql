@@ -98,3 +98,13 @@ WHERE members."user" > 0 AND standings.wins > 0 AND standings.wins = (
     SELECT max(wins) FROM standings WHERE server = ended.server AND span = ended.season
 )
 GROUP BY standings.member;
+
+-- One for each server whose seasons are monthly.
+CREATE TABLE schedules (
+    id INTEGER PRIMARY KEY,
+    server INTEGER NOT NULL UNIQUE,
+    channel INTEGER NOT NULL,
+    language TEXT NOT NULL,
+    due_at REAL NOT NULL
+) STRICT;
+CREATE INDEX schedules_due ON schedules (due_at);

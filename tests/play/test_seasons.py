@@ -1,0 +1,73 @@
+"""The date of a monthly season's end, under a clock that jumps."""
+
+import asyncio
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.model.settings import Seasons
+from bot.play import seasons
+from bot.store import notices
+from tests.play.conftest import SERVER
+
+
+def at(text):
+    return datetime.fromisoformat(text).replace(tzinfo=UTC).timestamp()
+
+
+async def jump(parlour, to):
+    """Fire what is then due, twice over, and return the season."""
+    parlour.now, agenda = at(to), parlour.club.agenda
+    await agenda.beat(online=True)
+    await asyncio.gather(*(agenda.fire(timer) for timer in await agenda.soonest(9) * 2))
+    return (await parlour.club.house.settings(SERVER))[0].season
+
+
+async def choose_monthly(parlour, language="en"):
+    request = parlour.asks(parlour.ana)._replace(language=language)
+    await seasons.choose(parlour.db, parlour.club.clock, request, Seasons.MONTHLY)
+
+
+@pytest.mark.parametrize(
+    ("now", "first"),
+    [
+        ("2027-11-30 23:59:59", "2027-12-01"),
+        ("2027-12-01", "2028-01-01"),
+        ("2028-02-29 12:00", "2028-03-01"),
+    ],
+)
+def test_the_next_first_is_always_ahead(now, first):
+    assert seasons.next_first(at(now)) == at(first)
+
+
+async def test_a_step_back_across_midnight_ends_no_second_season(parlour):
+    await jump(parlour, "2027-01-20")
+    await choose_monthly(parlour)
+    times = "2027-01-31 23:59:59", "2027-02-01", "2027-01-31 23:59", "2027-02-02", "2027-03-01"
+    assert [await jump(parlour, each) for each in times] == [1, 2, 2, 2, 3]
+
+
+async def test_a_clock_that_was_years_ahead_does_not_put_off_the_next_end(parlour):
+    await jump(parlour, "2027-01-20")
+    await choose_monthly(parlour)
+    times = "2037-06-06", "2027-01-21", "2027-02-01"
+    assert [await jump(parlour, each) for each in times] == [2, 2, 3]
+
+
+async def test_choosing_monthly_again_does_not_skip_an_end_that_is_due(parlour):
+    await jump(parlour, "2027-01-20")
+    await choose_monthly(parlour)
+    parlour.now = at("2027-02-01")
+    await choose_monthly(parlour)
+    assert await jump(parlour, "2027-02-01") == 2
+
+
+@pytest.mark.parametrize(("setting", "spoken"), [("auto", "ro"), ("fr", "fr")])
+async def test_the_announcement_is_in_the_server_s_language_or_else_its_chooser_s(
+    parlour, setting, spoken
+):
+    await choose_monthly(parlour, "ro")
+    await parlour.club.house.change_settings(SERVER, language=setting)
+    await jump(parlour, "2027-03-01")
+    (change,) = parlour.changes
+    assert (await notices.load(parlour.db.live, change.subject.id)).language == spoken

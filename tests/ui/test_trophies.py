@@ -1,0 +1,29 @@
+"""New trophies share one line, and a result with them still fits a phone."""
+
+import pytest
+
+from bot.model.trophies import Trophy
+from bot.ui.languages import LANGUAGES, speaking
+from bot.ui.table import table_page
+from bot.ui.trophies import PLAQUES, trophy_line
+from tests.ui.gallery import results_with_trophies
+
+
+def test_every_trophy_has_an_icon_of_its_own():
+    assert len({PLAQUES[trophy].icon for trophy in Trophy}) == len(Trophy)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_result_shows_every_new_trophy_within_its_limit(language):
+    for view in results_with_trophies():
+        with speaking(language):
+            text = table_page(view).embeds[0].description
+        assert len(text) <= 330, text
+        assert len(text.splitlines()) <= 6
+        (line,) = (each for each in text.splitlines() if each.startswith("🏅"))
+        assert all(PLAQUES[each].icon in line for new in view.result.trophies for each in new)
+
+
+def test_a_message_about_one_member_names_theirs():
+    assert trophy_line([]) is None
+    assert trophy_line([Trophy.WEEK]) == "New trophy: 📅 **Regular**"
