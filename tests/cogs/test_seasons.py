@@ -22,7 +22,7 @@ async def is_a_winner(room, member):
 
 
 async def until_just_before_february(room):
-    await room.restart(down_for=FEBRUARY - room.club.clock.now() - 10)
+    await room.restart(down_for=31 * DAY - 10)
 
 
 async def test_midnight_ends_the_season_of_the_server_that_chose_it(room):
