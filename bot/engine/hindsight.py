@@ -26,9 +26,14 @@ def _from_replay(game: Game) -> Watcher | None:
         while (again.step, len(again.log)) != (game.step, len(game.log)):
             if again.step > game.step or next(moves, None) is None:
                 return None
-        if (again.hands, again.lays) == (game.hands, game.lays):
+        if _cards_of(again) == _cards_of(game):
             return again.watcher
     return None
+
+
+def _cards_of(game: Game) -> object:
+    """Where they all lie. The hands' tallies are left out, since a stored game may lack some."""
+    return [(hand.pile, hand.won) for hand in game.hands], game.lays
 
 
 def _from_holdings(game: Game, *, all_shown: bool) -> Watcher:

@@ -20,14 +20,16 @@ class _Trim(IntEnum):
     """What a result leaves out, to make room for trophies. Each includes those before it."""
 
     NOTHING = 0
-    FEAT = 1
-    TROPHY_NAMES = 2
+    SCORE = 1
+    FEAT = 2
+    TROPHY_NAMES = 3
 
 
 # The width of a name, and the trim. Each name comes up several times, so long ones give way first.
 _CUTS = [(width, _Trim.NOTHING) for width in (32, 16, 8, 4, 2)]
 _CUTS_FOR_TROPHIES = [
     *_CUTS[:2],
+    (16, _Trim.SCORE),
     *((width, _Trim.FEAT) for width in (16, 8)),
     *((width, _Trim.TROPHY_NAMES) for width in (16, 8, 4, 2)),
 ]
@@ -59,10 +61,8 @@ def _told(
     game, story, result, pictured = table.game, table.story, table.result, table.settings.pictures
     feat = story.feat if story and trim < _Trim.FEAT else None
     opening = sentences(endings.winner_line(outcome, names), feat and endings.feat_line(feat))
-    score, cause = (
-        result and endings.score_line(result.score, names),
-        endings.cause(game, outcome, names),
-    )
+    score = endings.score_line(result.score, names) if result and trim < _Trim.SCORE else None
+    cause = endings.cause(game, outcome, names)
     if result and any(result.trophies):  # the cause gives up its line to them
         trophies = table_line(result.trophies, names, brief=trim >= _Trim.TROPHY_NAMES)
         news = lines(sentences(opening, cause), score, trophies)

@@ -13,7 +13,7 @@ from bot.play.trophies import (
     STREAK_DAYS,
 )
 from bot.ui.text import dotted, lines, listed
-from bot.ui.wording import Phrase, later, later_count, say, say_count, sentences
+from bot.ui.wording import Phrase, later, later_count, say, say_count
 
 
 class Plaque(NamedTuple):
@@ -22,7 +22,7 @@ class Plaque(NamedTuple):
     takes: Phrase
 
     def label(self) -> str:
-        return f"{self.icon} **{self.name.said()}**"
+        return f"{self.icon}\N{NO-BREAK SPACE}**{self.name.said()}**"
 
 
 def _days_in_a_row(trophy: Trophy) -> Phrase:
@@ -81,30 +81,17 @@ PLAQUES = {
 
 def trophy_line(new: Sequence[Trophy]) -> str | None:
     """For a message about one member. None if there is nothing new."""
-    if not new:
-        return None
-    return say_count(
-        "New trophy: {trophies}", "New trophies: {trophies}", len(new), trophies=_labels(new)
-    )
+    return _news(len(new), _labels(new)) if new else None
 
 
 def table_line(by_seat: Sequence[Sequence[Trophy]], names: Sequence[str], *, brief: bool) -> str:
     """Everyone's new trophies. Where room is short, their icons stand for them."""
-    earners = [(name, new) for name, new in zip(names, by_seat, strict=False) if new]
-    if brief:
-        return "🏅 " + dotted(*(f"{name} {_icons(new)}" for name, new in earners))
-    return "🏅 " + sentences(
-        *(
-            say_count(
-                "{name} earns a trophy: {trophies}.",
-                "{name} earns trophies: {trophies}.",
-                len(new),
-                name=name,
-                trophies=_labels(new),
-            )
-            for name, new in earners
-        )
+    hauls = (
+        say("{trophies} for {name}", trophies=_icons(new) if brief else _labels(new), name=name)
+        for name, new in zip(names, by_seat, strict=True)
+        if new
     )
+    return _news(sum(map(len, by_seat)), dotted(*hauls))
 
 
 def cabinet(held: Sequence[Trophy]) -> dict[str, str]:
@@ -115,9 +102,13 @@ def cabinet(held: Sequence[Trophy]) -> dict[str, str]:
     return {
         heading: lines(*(dotted(each.label(), each.takes.said()) for each in earned)),
         say("Trophies to earn"): lines(
-            *(dotted(each.name.said(), each.takes.said()) for each in others)
+            *(dotted(f"🔒 {each.name.said()}", each.takes.said()) for each in others)
         ),
     }
+
+
+def _news(count: int, trophies: str) -> str:
+    return say_count("New trophy: {trophies}", "New trophies: {trophies}", count, trophies=trophies)
 
 
 def _labels(trophies: Sequence[Trophy]) -> str:

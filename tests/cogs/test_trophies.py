@@ -17,11 +17,11 @@ async def test_a_trophy_outlasts_a_restart_and_is_new_once_in_each_server(room):
     await room.flip(times=3)
     await room.restart()
     await room.flip()
-    assert "🏅 **Ana** earns trophies: ⚡ **Lightning** and 💥 **Warlord**." in room.text
+    assert "New trophies: ⚡\xa0**Lightning** and 💥\xa0**Warlord** for **Ana**" in room.text
     await room.start(piles=TRIPLE_WAR)
     await room.flip(times=4)
     assert "wins the game" in room.text
-    assert "🏅" not in room.text
+    assert "New troph" not in room.text
 
     elsewhere = Room.furnish(room.env)
     ana = elsewhere.server.add_member(room.ana.user)

@@ -20,10 +20,10 @@ def test_a_result_shows_every_new_trophy_within_its_limit(language):
             text = table_page(view).embeds[0].description
         assert len(text) <= 330, text
         assert len(text.splitlines()) <= 6
-        (line,) = (each for each in text.splitlines() if each.startswith("🏅"))
+        (line,) = (each for each in text.splitlines() if "💥" in each)
         assert all(PLAQUES[each].icon in line for new in view.result.trophies for each in new)
 
 
 def test_a_message_about_one_member_names_theirs():
     assert trophy_line([]) is None
-    assert trophy_line([Trophy.WEEK]) == "New trophy: 📅 **Regular**"
+    assert trophy_line([Trophy.WEEK]) == "New trophy: 📅\xa0**Regular**"
