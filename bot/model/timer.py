@@ -11,6 +11,7 @@ class Timed(StrEnum):
     LOBBY = "lobbies"
     SERVER = "servers"
     SCHEDULE = "schedules"
+    TOURNAMENT = "tournaments"
 
 
 class Timer(NamedTuple):

@@ -13,6 +13,7 @@ _PURGES = (
             "schedules": "id",
             "notices": "id",
             "lobbies": "id",
+            "tournaments": "id",
             "tables": "id",
             "games": "id",
             "standings": "server, span, member",
