@@ -1,7 +1,11 @@
 """What is due, and what the passing of time does to all deadlines at once."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed, Timer
+from bot.play import seasons
 from bot.play.clock import DAY, MINUTE, Clock
 from bot.play.dealer import Dealer
 from bot.play.house import MAX_IDLE
@@ -28,10 +32,11 @@ class Agenda:
         share: Share = WHOLE,
     ) -> None:
         self._db, self._clock, self._share = db, clock, share
-        self._actions = {
+        self._actions: dict[Timed, Callable[[int], Awaitable[object]]] = {
             Timed.TABLE: dealer.tick,
             Timed.LOBBY: matchmaker.expire,
             Timed.SERVER: retention.purge_some,
+            Timed.SCHEDULE: partial(seasons.end_if_due, db, clock),
             Timed.TOURNAMENT: director.tick,
         }
         self._seen_at = self._pulse_at = clock.now()
@@ -98,4 +103,5 @@ class Agenda:
             await timers.rewind(
                 sql, self._share, now, lobbies_expire_by=now + LOBBY_MINUTES * MINUTE
             )
+            await seasons.rewind(sql, self._share, now)
         self._clock.wake_by(now)
