@@ -40,6 +40,8 @@ async def test_whatever_members_do_all_comes_right_in_the_end(bot, clock, seed):
 async def finish_every_game(bot, walk):
     """Nobody is stuck: each can put their seat on Auto, and that ends the game."""
     for channel in walk.channels:
+        await walk.members[0].slash(channel, "tournament cancel")
+        await asyncio.sleep(5)
         for member in walk.members:
             await member.slash(channel, "flip")
             await member.slash(channel, "auto")
@@ -49,7 +51,7 @@ async def finish_every_game(bot, walk):
 async def check_messages(bot, walk):
     """Each newest copy shows the newest state, and no lobby that has closed looks open."""
     sql, messages = bot.club.db.live, [m for each in walk.channels for m in each.messages]
-    for kind in (SubjectKind.TABLE, SubjectKind.LOBBY):
+    for kind in (SubjectKind.TABLE, SubjectKind.LOBBY, SubjectKind.TOURNAMENT):
         for key in await sql.column(f"SELECT id FROM {kind}"):
             showing = showings.drawn(await bot.club.debts.newest(Subject(kind, key)))
             for message in messages:
@@ -63,8 +65,13 @@ async def check_messages(bot, walk):
                     ]
                     assert (message.title, shown) == (showing.page.embeds[0].title, live)
     lobbies = await sql.column("SELECT id FROM lobbies")
-    stale = {number_on(each) for each in messages if "Cancel" in each.enabled} - set(lobbies)
+    stale = {number_on(each) for each in messages if is_an_open_lobby(each)} - set(lobbies)
     assert [key for key in stale if not has_older_copies(bot.discord, key)] == []
+
+
+def is_an_open_lobby(message):
+    live = (each["custom_id"] for each in message.controls if not each["disabled"])
+    return any(each.startswith("war:cancel:") for each in live)
 
 
 def has_older_copies(discord, lobby):

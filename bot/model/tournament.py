@@ -12,6 +12,7 @@ from bot.model.handle import Handle
 from bot.model.language import ENGLISH
 from bot.model.member import Member
 from bot.model.place import Place
+from bot.model.trophies import Trophy
 
 MIN_ENTRANTS, MAX_ENTRANTS = 3, 128
 ENTRANTS_FOR_A_TITLE = 4
@@ -66,6 +67,8 @@ class Tournament:
     """The clock's total of downtime when that was set."""
     rounds: tuple[Round, ...] = ()
     champion: Member | None = None
+    trophies: tuple[Trophy, ...] = ()
+    """Any that it earned them."""
     by_a_manager: bool = False
     """If so, its champion gets the server's role."""
     copy: Handle | None = None

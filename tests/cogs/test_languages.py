@@ -110,5 +110,5 @@ async def test_no_wording_escapes_the_catalogue_whatever_members_do(in_pseudo, b
     texts = [text for each in shown for text in (each.text, *pseudo.labels_in(each.controls))]
     texts += [text for command in bot.discord.commands.values() for text in translations(command)]
     names = [each.name for each in (*walk.members, bot.discord.bot)]
-    own = pseudo.english_in([*names, "Ours", *map(own_name, LANGUAGES)])
+    own = pseudo.english_in([*names, "Ours", "Cup", *map(own_name, LANGUAGES)])
     assert pseudo.english_in(texts) - own == set()

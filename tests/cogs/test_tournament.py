@@ -105,7 +105,7 @@ async def test_four_play_it_through_with_one_command(room, cup):
     assert room.pinged(since) == [champion.user]
     assert post.id == room.posts[-1].id
     assert post.embeds[0].image.url
-    assert all(words in text_of(post) for words in ("Round 1", "Final", champion.name))
+    assert all(words in text_of(post) for words in ("Round 1", "Final", champion.name, "Crowned"))
     assert list((await cup.titles()).values()) == [1, 1, 1]
     assert labels_of(room.now(cup.message)) == []
 
@@ -113,7 +113,8 @@ async def test_four_play_it_through_with_one_command(room, cup):
 async def test_a_title_takes_four(room, cup):
     await cup.start(room.ana, room.ben, room.cy)
     await cup.play_round()
-    assert len(cup.announcements) == 1
+    (post,) = cup.announcements
+    assert "Crowned" not in text_of(post)
     assert await cup.titles() == {}
 
 

@@ -9,7 +9,7 @@ from bot.model.member import Member
 from bot.model.notice import Notice, Topic
 from bot.model.table import Table
 from bot.model.tournament import ENTRANTS_FOR_A_TITLE, Fixture, Phase, Tournament
-from bot.play import seating
+from bot.play import seating, trophies
 from bot.play.clock import DAY, MINUTE, Clock
 from bot.play.tournaments.verdicts import by_lot, verdict_at
 from bot.store import notices, servers, titles, tournaments
@@ -128,6 +128,7 @@ async def _crown(sql: Sql, tournament: Tournament, clock: Clock) -> None:
         season = (await servers.settings_of(sql, tournament.server)).season
         spans = [period.span(season, clock.now()) for period in Period]
         await titles.add(sql, tournament.server, spans, champion)
+        tournament.trophies = await trophies.for_title(sql, champion, clock.now())
 
 
 async def _post(

@@ -12,6 +12,7 @@ from bot.ui.page import GOLD, Page, Upload, panel
 from bot.ui.pictures.champion import draw_cup
 from bot.ui.text import dotted, lines, listed, mention, paragraphs
 from bot.ui.tournaments.words import name_of, named_rounds
+from bot.ui.trophies import trophy_line
 from bot.ui.wording import say, say_count
 
 
@@ -30,7 +31,9 @@ def champion_page(tournament: Tournament, *, pictures: bool) -> Page:
     cup = _cup(entrants, len(tournament.rounds)) if pictures else None
     embed = panel(
         say("👑 Champion · {name}", name=name_of(tournament)),
-        paragraphs(headline, lines(*_road(tournament, champion, names))),
+        paragraphs(
+            headline, lines(*_road(tournament, champion, names)), trophy_line(tournament.trophies)
+        ),
         GOLD,
         footer=say("This title counts in /stats and on the titles board.")
         if counts
