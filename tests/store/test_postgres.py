@@ -12,9 +12,10 @@ import pytest
 from bot.model.change import Change, NotSaved, Subject, SubjectKind
 from bot.model.member import Person
 from bot.model.share import WHOLE, parse_share
+from bot.play.club import Club
 from bot.store import members
 from bot.store.files import MIGRATIONS, UnusableDatabase
-from bot.store.opening import open_store
+from bot.store.opening import is_owned, open_store
 from bot.store.postgres import schema
 from bot.store.postgres.connection import visiting
 from tests.postgres import PASSWORD, Relay
@@ -124,8 +125,13 @@ async def test_writes_that_arrive_together_share_a_commit_and_its_fate(db, count
     ],
 )
 async def test_a_clashing_share_is_refused_by_name_while_the_other_runs(database, asked, words):
-    async with open_store(database, parse_share("0-3/8")):
+    async def has_ended():
+        return not await is_owned(database, first)
+
+    first = parse_share("0-3/8")
+    async with open_store(database, first):
         assert words in await refusal(database, parse_share(asked))
+    await until(has_ended)
     async with open_store(database, parse_share(asked)) as db:
         await db.write(ADD, 1)
 
@@ -177,6 +183,21 @@ async def test_the_owner_not_its_standby_goes_on_after_a_restart(cluster, databa
         assert (await db.live.column(SERVERS), heir.done()) == ([1, 3], False)
         await db.close()
         await (await heir).write(ADD, 4)
+
+
+async def test_an_outage_is_downtime_and_leaves_no_deadline_unread(relay, far):
+    now = 0
+    club = Club(far, lambda: now)
+    club.clock.alarm = 10**9
+    relay.cut()
+    await until(lambda: not far.is_up)
+    now = 5
+    await club.agenda.beat(online=True)
+    relay.mend()
+    await until(lambda: far.is_up)
+    now = 7
+    await club.agenda.beat(online=True)
+    assert (club.clock.downtime, club.clock.alarm) == (5, 0)
 
 
 async def test_a_transaction_never_goes_on_over_a_new_connection(relay, far):
