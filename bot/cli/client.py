@@ -17,6 +17,7 @@ from bot.delivery.timers import Timers
 from bot.model.change import NotSaved
 from bot.model.links import NO_LINKS, Links
 from bot.play.club import Club
+from cogs.daily import DailyCog
 from cogs.desk import Desk, speak_as
 from cogs.gameplay import GameplayCog
 from cogs.leaderboard import LeaderboardCog
@@ -27,7 +28,7 @@ from cogs.settings import SettingsCog
 
 log = logging.getLogger(__name__)
 
-COGS = (LobbyCog, GameplayCog, RulesCog, LeaderboardCog, SettingsCog)
+COGS = (LobbyCog, GameplayCog, DailyCog, RulesCog, LeaderboardCog, SettingsCog)
 _DRAIN_SECONDS = 7  # Docker kills a container ten seconds after asking it to stop
 
 

@@ -52,6 +52,8 @@ class Action(StrEnum):
     REPLAY_STEP = "replay-step"  # game, battle, button number
     SHARE = "share"  # game, battle
 
+    DAILY = "daily"
+
     ASK_NEW_SEASON = "ask-new-season"  # season, [user who was granted the command]
     NEW_SEASON = "new-season"  # the same
     ASK_FORGET = "ask-forget"
