@@ -1,29 +1,50 @@
 """How a seat plays when no person decides: Auto, the bot and simulations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
+from bot.engine import sharp
+from bot.engine.cards import rank_of
 from bot.engine.game import Game
+from bot.engine.level import Level
+from bot.engine.rules import MAX_SEATS
+from bot.engine.view import view_of
+
+_CASUAL = Level.CASUAL  # every flip needs it, and looking up an enum's member is slow
+ALL_CASUAL = (_CASUAL,) * MAX_SEATS
 
 
-def autoplay(game: Game, seat: int) -> None:
-    """Always steal, and leave the highest on top. That needs no sight of any card."""
+def autoplay(game: Game, seat: int, level: Level = Level.CASUAL) -> None:
+    """Make the seat's next move. Casual always steals, and leaves the highest on top."""
     if game.offered:
-        game.decide(seat, steal=True)
-    else:
+        game.decide(seat, steal=level is _CASUAL or sharp.should_steal(view_of(game)))
+    elif level is _CASUAL or not _change_top(game, seat):
         game.flip(seat)
 
 
-def play_out(game: Game, battles: int | None = None) -> Game:
-    """Play every seat until the game ends, or has had this many battles."""
+def _change_top(game: Game, seat: int) -> bool:
+    """This is a move of its own, so that a table can show the new top before the next card."""
+    if game.top_chooser != seat:
+        return False
+    rank = sharp.best_top(view_of(game), seat)
+    if rank == rank_of(game.hands[seat].won[-1]):
+        return False
+    game.choose_top(seat, rank)
+    return True
+
+
+def play_out(game: Game, battles: int | None = None, levels: Sequence[Level] = ALL_CASUAL) -> Game:
+    """Play every seat at its level until the game ends, or has had this many battles."""
     while game.to_flip and game.battles != battles:
-        autoplay(game, game.to_flip[0])
+        seat = game.to_flip[0]
+        autoplay(game, seat, levels[seat])
     return game
 
 
-def look_ahead(game: Game) -> Iterator[Game]:
+def look_ahead(game: Game, levels: Sequence[Level] = ALL_CASUAL) -> Iterator[Game]:
     """Play a copy of the game to its end, yielding the copy after each move."""
     game = deepcopy(game)
     while game.to_flip:
-        autoplay(game, game.to_flip[0])
+        seat = game.to_flip[0]
+        autoplay(game, seat, levels[seat])
         yield game

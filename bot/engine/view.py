@@ -22,6 +22,8 @@ class HandView(NamedTuple):
     """The cards known to be the seat's, lowest first. Its stake is its own until the pot is won."""
     unseen: int = 0
     """How many of its cards, its stake among them, have never been shown."""
+    won_cards: tuple[Card, ...] = ()
+    """Its won pile, top card last. All of it was shown as it was won."""
 
     @property
     def aces(self) -> tuple[Card, ...]:
@@ -95,6 +97,7 @@ def _hands(game: Game) -> tuple[HandView, ...]:
             place=known.get(seat),
             shown=tuple(shown[seat]),
             unseen=max(cards[seat] - len(shown[seat]), 0),
+            won_cards=tuple(hand.won),
         )
         for seat, hand in enumerate(game.hands)
     )

@@ -22,7 +22,8 @@ async def plan(table: Table) -> list[int]:
     if table.game.rules.can_loop and table.game.battles >= HORIZON:
         return []  # it has almost surely begun to go round
     chronicle, job = Chronicle(table.game), Job()
-    for battle in chronicle.follow(look_ahead(table.game)):
+    levels = [seat.level for seat in table.seats]
+    for battle in chronicle.follow(look_ahead(table.game, levels)):
         if battle > chronicle.start + HORIZON or job.age > PATIENCE:
             return []
         await job.after_battle(battle)

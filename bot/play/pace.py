@@ -36,7 +36,7 @@ def _move(table: Table) -> bool:
     """Make one automatic move, if any is due."""
     for seat in table.game.due:
         if table.seats[seat].order is not Order.HAND:
-            autoplay(table.game, seat)
+            autoplay(table.game, seat, table.seats[seat].level)
             _end_finished_orders(table)
             return True
     return False
