@@ -1,17 +1,20 @@
-"""Challenges, and the buttons on a lobby."""
+"""Challenges, the panel, and the buttons on a lobby."""
 
 import discord
 from discord import Interaction, app_commands
 
+from bot.engine.level import Level
 from bot.engine.rules import Length
 from bot.model.member import Person
 from bot.play.matchmaker import Arranged
 from bot.play.refusals import Refusal, Why
 from bot.ui import asides
 from bot.ui.controls import Action
-from bot.ui.lobby import JOINED
-from bot.ui.options import LENGTHS
-from cogs.base import WarCog, choices, control, holds, person_of, request_of
+from bot.ui.languages import speaking, spoken
+from bot.ui.lobby import whereabouts
+from bot.ui.options import LENGTHS, LEVELS
+from bot.ui.panel import panel_page
+from cogs.base import WarCog, choices, control, holds, person_of, request_of, require, server_of
 
 Opponent = discord.Member | discord.User  # outside a server, nobody is a member
 
@@ -26,8 +29,9 @@ class LobbyCog(WarCog, name="lobby"):
         opponent3="A fourth player",
         rules="A preset, or house rules",
         length="How long to play",
+        level="How well the bot plays Steal War. In games of pure luck it changes nothing",
     )
-    @app_commands.choices(length=choices(LENGTHS))
+    @app_commands.choices(length=choices(LENGTHS), level=choices(LEVELS))
     @app_commands.autocomplete(rules=WarCog.suggest_rules)
     async def challenge(
         self,
@@ -37,10 +41,21 @@ class LobbyCog(WarCog, name="lobby"):
         opponent3: Opponent | None = None,
         rules: str | None = None,
         length: str | None = None,
+        level: str = Level.CASUAL.value,
     ) -> None:
         named = [each for each in (opponent, opponent2, opponent3) if each]
         rules = await self.rules_meant(interaction, rules)
-        await self._challenge(interaction, named, rules, Length(length) if length else None)
+        chosen = Length(length) if length else None
+        await self._challenge(interaction, named, rules, chosen, Level(level))
+
+    @app_commands.command(description="Post a lasting message with buttons that start a game")
+    @app_commands.default_permissions(manage_guild=True)
+    async def panel(self, interaction: Interaction) -> None:
+        require(interaction, "manage_guild")
+        settings, _ = await self.club.house.settings(server_of(interaction))
+        with speaking(settings.language_for(spoken.get())):
+            page = panel_page()
+        await self.courier.reply(interaction, page, private=False)
 
     def context_menus(self) -> list[app_commands.ContextMenu]:
         return [app_commands.ContextMenu(name="Challenge to War", callback=self._right_click)]
@@ -57,6 +72,7 @@ class LobbyCog(WarCog, name="lobby"):
         named: list[Opponent],
         rules: str | None,
         length: Length | None,
+        level: Level = Level.CASUAL,
     ) -> None:
         for each in named:
             if interaction.guild_id and not (each.bot or isinstance(each, discord.Member)):
@@ -67,7 +83,19 @@ class LobbyCog(WarCog, name="lobby"):
             _the_bot(interaction),
             rules,
             length,
+            level,
         )
+        await self._show(interaction, arranged)
+
+    @control(Action.PLAY_BOT)
+    async def play_bot(self, interaction: Interaction) -> None:
+        request, bot = request_of(interaction), _the_bot(interaction)
+        arranged = await self.club.matchmaker.challenge(request, [bot], bot, length=Length.QUICK)
+        await self._show(interaction, arranged)
+
+    @control(Action.FIND_OPPONENT)
+    async def find_opponent(self, interaction: Interaction) -> None:
+        arranged = await self.club.matchmaker.find_opponent(request_of(interaction))
         await self._show(interaction, arranged)
 
     @control(Action.ACCEPT)
@@ -145,7 +173,9 @@ class LobbyCog(WarCog, name="lobby"):
         elif on_lobby:
             await courier.show_here(interaction, lobby.subject)
         else:
-            await courier.whisper(interaction, JOINED.said(), lobby.subject)
+            await courier.whisper(
+                interaction, whereabouts(lobby, interaction.user.id), lobby.subject
+            )
 
 
 def _the_bot(interaction: Interaction) -> Person:

@@ -25,7 +25,8 @@ class RulesCog(WarCog, name="rules"):
 
     @app_commands.command(description="What the bot does, and its commands")
     async def help(self, interaction: Interaction) -> None:
-        await self.courier.reply(interaction, rulebook.help_page(self.desk.links))
+        page = rulebook.help_page(self.desk.links, alone=interaction.context.dm_channel)
+        await self.courier.reply(interaction, page)
 
     @app_commands.command(description="Learn how to play, with examples")
     @app_commands.describe(rules="Which rules. By default your game's, else the usual ones here")

@@ -16,16 +16,19 @@ from bot.cli.demo_page import Queue, finish_clicks
 from bot.cli.fault import Fault
 from bot.cli.logs import start_logging
 from bot.cli.stopping import STOP_SECONDS, stop_signal, until
+from bot.delivery.payloads import text_of
 from bot.delivery.reach import now
 from bot.play.club import Club, secret_seed
 from bot.store.database import open_database
+from bot.ui.page import Page
+from bot.ui.panel import panel_rows
 
 SAMPLES = ("Ana (sample)", "Ben (sample)", "Cy (sample)", "Dee (sample)")
 _SETTLE_SECONDS = 120  # at the default of 5, a busy machine passes for a stuck bot
 _WELCOME = (
     "**This is a simulator, not Discord.** The bot is real, and the four members are samples.\n"
-    "Type `/challenge` below and pick an opponent. Pick me to play alone, or switch between the"
-    " members in the toolbar to play every side."
+    "Press **Play the bot** to begin, or type `/help`. Switch between the members in the toolbar"
+    " to play every side."
 )
 
 
@@ -75,7 +78,8 @@ async def open_demo(
         role = server.create_role("Managers", permissions=may)
         members = [server.add_member(env.create_user(name), roles=[role]) for name in SAMPLES]
         await env.settle()
-        await bot.get_partial_messageable(channel.id).send(_WELCOME)
+        welcome = Page(_WELCOME, rows=panel_rows())
+        await bot.get_partial_messageable(channel.id).send(**text_of(welcome))
         preview = env.preview(channel, viewers=members, layout="channel", port=port)
         finish_clicks(preview)
         yield Demo(env, await stack.enter_async_context(preview), channel, members)

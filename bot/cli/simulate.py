@@ -11,7 +11,9 @@ from tqdm import tqdm
 from bot.cli.simulation import Simulation, on_all_cores
 from bot.cli.summary import as_text, summarise
 from bot.engine.cards import Card, parse_piles
+from bot.engine.level import Level
 from bot.engine.rules import MAX_SEATS, MIN_SEATS, OPTIONS, QUICK_BATTLES, Length, Rules
+from bot.engine.strategy import ALL_CASUAL
 from bot.engine.variants import CLASSIC, PRESETS, find_preset
 
 GAMES = 1_000
@@ -39,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--players",
         type=int,
         choices=range(MIN_SEATS, MAX_SEATS + 1),
-        help=f"default: {MIN_SEATS}, or one for each of --piles",
+        help=f"default: {MIN_SEATS}, or one for each of --piles or --levels",
     )
     parser.add_argument(
         "--length",
@@ -52,6 +54,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--games", type=int, help=f"up to {MAX_GAMES:,} (default: {GAMES}, or 1 with --piles)"
     )
     parser.add_argument("--seed", type=int, help="repeat a run (default: chosen and printed)")
+    parser.add_argument(
+        "--levels",
+        metavar="LEVEL,...",
+        help=f"each seat's play in Steal War: {' or '.join(Level)} (default: all {Level.CASUAL})",
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -75,7 +82,10 @@ def run(options: argparse.Namespace) -> int:
 
 def _simulation(options: argparse.Namespace) -> Simulation:
     piles = None if options.piles is None else _piles(options.piles, options.players)
-    seats = len(piles) if piles else options.players or MIN_SEATS
+    levels = () if options.levels is None else _levels(options.levels)
+    seats = len(piles) if piles else options.players or len(levels) or MIN_SEATS
+    if levels and len(levels) != seats:
+        raise ValueError(f"--levels names {len(levels)} levels, but there are {seats} players.")
     if options.games is not None and options.games < 1:
         raise ValueError(f"--games must be 1 or more, not {options.games}.")
     if options.games is not None and options.games > MAX_GAMES:
@@ -87,6 +97,7 @@ def _simulation(options: argparse.Namespace) -> Simulation:
         seed=random.randrange(1_000_000) if options.seed is None else options.seed,
         games=options.games or (1 if piles else GAMES),
         piles=piles,
+        levels=levels or ALL_CASUAL,
     )
 
 
@@ -109,6 +120,18 @@ def _changes(settings: list[str]) -> dict[str, str]:
         if changes.setdefault(option, value) != value:
             raise ValueError(f"--set gives {option} both {changes[option]!r} and {value!r}.")
     return changes
+
+
+def _levels(text: str) -> tuple[Level, ...]:
+    names = text.lower().replace(",", " ").split()
+    for name in names:
+        if name not in list(Level):
+            raise ValueError(f"{name!r} is not a level. Levels: {', '.join(Level)}.")
+    if not MIN_SEATS <= len(names) <= MAX_SEATS:
+        raise ValueError(
+            f"--levels takes {MIN_SEATS} to {MAX_SEATS} levels, one a seat, not {len(names)}."
+        )
+    return tuple(map(Level, names))
 
 
 def _piles(text: str, players: int | None) -> list[list[Card]]:

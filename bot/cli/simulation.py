@@ -9,9 +9,10 @@ from typing import NamedTuple, TypeVar
 
 from bot.engine.cards import Card
 from bot.engine.game import Game
+from bot.engine.level import Level
 from bot.engine.rules import Length, Rules
 from bot.engine.shuffle import numbered_seed
-from bot.engine.strategy import play_out
+from bot.engine.strategy import ALL_CASUAL, play_out
 
 T = TypeVar("T")
 
@@ -33,6 +34,8 @@ class Simulation(NamedTuple):
     games: int
     piles: list[list[Card]] | None = None
     """The deal of every game. Without one, each game has its own."""
+    levels: tuple[Level, ...] = ALL_CASUAL
+    """By seat."""
 
     def play(self, number: int) -> Result:
         seed = numbered_seed(str(self.seed), number)
@@ -40,7 +43,7 @@ class Simulation(NamedTuple):
             game = Game.from_piles(self.rules, self.piles, seed, self.length)
         else:
             game = Game.deal(self.rules, self.seats, seed, self.length)
-        outcome = play_out(game).outcome
+        outcome = play_out(game, levels=self.levels).outcome
         assert outcome is not None
         return Result(outcome.winner, game.battles, game.wars)
 

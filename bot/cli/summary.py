@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.cli.simulation import Result, Simulation
-from bot.engine.rules import OPTIONS
+from bot.engine.level import Level
+from bot.engine.rules import OPTIONS, Steal
 
 BINS = 15
 BAR_WIDTH = 40
@@ -22,6 +23,7 @@ def summarise(simulation: Simulation, results: Sequence[Result]) -> dict[str, An
         "rules": {option: str(getattr(simulation.rules, option)) for option in OPTIONS},
         "length": str(simulation.length),
         "players": simulation.seats,
+        "levels": list(map(str, simulation.levels[: simulation.seats])),
         "seed": simulation.seed,
         "games": len(results),
         "wins": [wins[seat] for seat in range(simulation.seats)],
@@ -73,7 +75,15 @@ def _heading(summary: dict[str, Any]) -> list[str]:
     return [
         (games + ", {players} players, seed {seed}").format_map(summary),
         *textwrap.wrap(rules, break_on_hyphens=False),
+        *_levels(summary),
     ]
+
+
+def _levels(summary: dict[str, Any]) -> list[str]:
+    if Level.SHARP not in summary["levels"]:
+        return []
+    idle = "" if summary["rules"]["steal"] == Steal.ON else " (no effect without stealing)"
+    return [f"levels={','.join(summary['levels'])}{idle}"]
 
 
 def _wins(summary: dict[str, Any]) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from bot.engine.battle import Battle, Verdict
 from bot.engine.game import Game
 from bot.engine.hand import owned
+from bot.engine.level import Level
 from bot.engine.odds import chances, has_chances
 from bot.engine.view import view_of
 
@@ -16,7 +17,8 @@ class Chronicle:
     Its records are packed, since a game can last 20,000 battles.
     """
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, level: Level = Level.CASUAL) -> None:
+        """`level` is the bot's, if it has a seat."""
         self.start = self.end = game.battles
         """The battles that were over when it began, and those that are over now."""
         self.outcome = game.outcome
@@ -30,7 +32,7 @@ class Chronicle:
         """By seat, the size of its biggest theft, and the battle."""
         self._abandoned = False
         self._held = [bytearray() for _ in game.hands]
-        rated = has_chances(game.rules, game.length, len(game.hands))
+        rated = has_chances(game.rules, game.length, len(game.hands), level)
         self._chances = [array("d") for _ in game.hands] if rated else None
         self._count(game)
 

@@ -4,6 +4,7 @@ from math import exp
 from operator import mul
 
 from bot.engine.assets import assets
+from bot.engine.level import Level
 from bot.engine.rules import MAX_SEATS, MIN_SEATS, Length, Rules
 from bot.engine.variants import PRESETS
 from bot.engine.view import GameView
@@ -21,16 +22,16 @@ _PRESET_OF = {
 }
 
 
-def has_chances(rules: Rules, length: Length, seats: int) -> bool:
-    """Whether the chances are known to be honest for such a game."""
-    return (rules, length, seats) in _PRESET_OF
+def has_chances(rules: Rules, length: Length, seats: int, level: Level = Level.CASUAL) -> bool:
+    """Whether the chances are known to be honest for such a game. They know nothing of skill."""
+    return (rules, length, seats) in _PRESET_OF and not level.matters(rules)
 
 
-def chances(view: GameView) -> tuple[float, ...] | None:
+def chances(view: GameView, level: Level = Level.CASUAL) -> tuple[float, ...] | None:
     """By seat, adding up to 1. None where they are not known to be honest."""
     seats = range(len(view.hands))
     preset = _PRESET_OF.get((view.rules, view.length, len(seats)))
-    if preset is None:
+    if preset is None or level.matters(view.rules):
         return None
     if view.outcome:
         champions = view.outcome.champions

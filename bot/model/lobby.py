@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bot.engine.level import Level
 from bot.engine.rules import Length
 from bot.engine.variants import Variant
 from bot.model.change import Subject, SubjectKind
@@ -67,6 +68,8 @@ class Lobby:
     """No longer guests, but still invited."""
     language: str = ENGLISH
     """Its table and its notices keep this too."""
+    level: Level = Level.CASUAL
+    """The bot's, if it has a seat or is given one."""
 
     @property
     def subject(self) -> Subject:

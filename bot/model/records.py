@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.engine.choices import Choice
+from bot.engine.level import Level
 from bot.engine.rules import Length
 from bot.engine.variants import Variant
 from bot.model.member import Member
@@ -26,6 +27,8 @@ class PastGame(NamedTuple):
     places: tuple[int, ...]
     battles: int
     unranked: Unranked | None
+    level: Level = Level.CASUAL
+    """The bot's."""
 
 
 class Score(NamedTuple):

@@ -126,5 +126,11 @@ class Table:
     def over(self) -> bool:
         return self.closing is not None or self.game.outcome is not None
 
+    @property
+    def level(self) -> Level:
+        """The bot's."""
+        is_sharp = any(seat.level is Level.SHARP for seat in self.seats)
+        return Level.SHARP if is_sharp else Level.CASUAL
+
     def seat_of(self, user: int) -> int | None:
         return next((n for n, seat in enumerate(self.seats) if seat.member.user == user), None)

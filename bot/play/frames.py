@@ -21,7 +21,7 @@ async def plan(table: Table) -> list[int]:
     """The battles at which the remaining frames end, or none if the game's end is out of sight."""
     if table.game.rules.can_loop and table.game.battles >= HORIZON:
         return []  # it has almost surely begun to go round
-    chronicle, job = Chronicle(table.game), Job()
+    chronicle, job = Chronicle(table.game, table.level), Job()
     levels = [seat.level for seat in table.seats]
     for battle in chronicle.follow(look_ahead(table.game, levels)):
         if battle > chronicle.start + HORIZON or job.age > PATIENCE:

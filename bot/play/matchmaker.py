@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
+from bot.engine.level import Level
 from bot.engine.rules import Length
 from bot.engine.variants import Variant
 from bot.model.handle import Handle, newest
@@ -53,6 +54,7 @@ class Matchmaker:
         bot: Person,
         rules: str | None = None,
         length: Length | None = None,
+        level: Level = Level.CASUAL,
     ) -> Arranged:
         lobby_rules.check_opponents(request.person, opponents, bot)
         async with self._opening(request) as (sql, host):
@@ -66,7 +68,21 @@ class Matchmaker:
                     return await self._accept(sql, request, theirs, host, theirs.terms)
             length = length or (await servers.settings_of(sql, request.server)).length
             lobby = self._lobby(request, host, invited, variant, length)
+            lobby.level = level
             return await self._open(sql, request, lobby)
+
+    async def find_opponent(self, request: Request) -> Arranged:
+        """Join an open lobby here, or else open one on the server's usual terms."""
+        async with self._opening(request) as (sql, member):
+            lobby = await open_lobbies.to_join(sql, request.place, member.user, self._clock.now())
+            if lobby and lobby.host.id == member.id:
+                return Arranged(lobby, changed=False)
+            if lobby:
+                return await self._accept(sql, request, lobby, member, lobby.terms)
+            await enter(sql, request.server, self._clock)
+            variant = await find_variant(sql, request.server, None)
+            length = (await servers.settings_of(sql, request.server)).length
+            return await self._open(sql, request, self._lobby(request, member, [], variant, length))
 
     async def rematch(self, request: Request, number: int) -> Arranged:
         """The first player to ask hosts it. For any other, asking is accepting."""
@@ -81,7 +97,7 @@ class Matchmaker:
             if not invited:
                 raise Refusal(Why.NOBODY_TO_REMATCH)
             lobby = self._lobby(request, host, invited, game.variant, game.length)
-            lobby.rematch_of = number
+            lobby.rematch_of, lobby.level = number, game.level
             return await self._open(sql, request, lobby)
 
     async def accept(self, request: Request, lobby_id: int, terms: int) -> Arranged:

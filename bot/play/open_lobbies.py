@@ -1,5 +1,6 @@
 """A member's open lobbies: finding them, and closing them."""
 
+from bot.engine.rules import MAX_SEATS
 from bot.model.lobby import Kind, Lobby, Stage
 from bot.model.place import Place
 from bot.play import limits, seating
@@ -13,6 +14,24 @@ async def of_user(sql: Sql, place: Place, user: int, now: float) -> list[Lobby]:
     member = await members.find(sql, place.server, user)
     theirs = await lobbies.with_guest(sql, place.server, member) if member else []
     return [each for each in theirs if each.place == place and each.is_on_show(now)]
+
+
+async def to_join(sql: Sql, place: Place, user: int, now: float) -> Lobby | None:
+    """The oldest that has a seat for the user.
+
+    One where they have company already comes first, and one where they wait alone comes last.
+    """
+
+    def has_seat(lobby: Lobby) -> bool:
+        is_open = lobby.kind is Kind.OPEN and lobby.place == place and lobby.is_on_show(now)
+        return is_open and (lobby.guest(user) is not None or len(lobby.guests) < MAX_SEATS)
+
+    def preference(lobby: Lobby) -> tuple[bool, bool]:
+        people = [player.user for player in lobby.players if not player.is_bot]
+        return people == [user], user not in people
+
+    seats = filter(has_seat, await lobbies.open_in(sql, place.server))
+    return min(seats, key=preference, default=None)
 
 
 async def close(sql: Sql, lobby: Lobby, stage: Stage) -> Lobby:

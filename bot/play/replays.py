@@ -40,7 +40,6 @@ async def recent_games(sql: Sql, server: int, count: int) -> list[PastGame]:
 
 async def play_again(past: PastGame, battle: int) -> Replay:
     seats = len(past.players)
-    told = await retell(
-        Script(past.variant.rules_for(seats), seats, past.seed, past.length, tuple(past.log))
-    )
+    rules = past.variant.rules_for(seats)
+    told = await retell(Script(rules, seats, past.seed, past.length, tuple(past.log), past.level))
     return Replay(past, told.story.held, told.story.wars, told.after(battle), told.story)

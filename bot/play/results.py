@@ -53,6 +53,7 @@ async def record(sql: Sql, table: Table, outcome: Outcome, season: int, now: flo
         places=outcome.places,
         battles=game.battles,
         unranked=unranked,
+        level=table.level,
     )
     number = await games.add(sql, past, table_id=table.id, server=table.server, season=season)
     scores = [

@@ -11,6 +11,7 @@ from bot.engine.choices import Choice, IllegalMove
 from bot.engine.chronicle import Chronicle
 from bot.engine.feat import Feat, feat_of
 from bot.engine.game import Game
+from bot.engine.level import Level
 from bot.engine.replay import replay
 from bot.engine.rules import Length, Rules
 from bot.engine.view import GameView, view_of
@@ -48,6 +49,7 @@ class Script(NamedTuple):
     seed: bytes
     length: Length
     log: tuple[Choice, ...]
+    level: Level = Level.CASUAL
 
     def __repr__(self) -> str:
         return "<Script>"
@@ -76,7 +78,7 @@ async def retell(script: Script) -> Retelling:
     if script in _retold:
         return _retold[script]
     game = Game.deal(script.rules, script.seats, script.seed, script.length)
-    chronicle, bookmarks, job = Chronicle(game), [deepcopy(game)], Job()
+    chronicle, bookmarks, job = Chronicle(game, script.level), [deepcopy(game)], Job()
     for battle in chronicle.follow(replay(game, script.log)):
         if battle % _BATTLES_A_BOOKMARK == 0:
             bookmarks.append(deepcopy(game))
@@ -85,11 +87,11 @@ async def retell(script: Script) -> Retelling:
     return retelling
 
 
-async def story_of(game: Game) -> Story | None:
+async def story_of(game: Game, level: Level = Level.CASUAL) -> Story | None:
     """None if the game is not the one that its seed and log give, so that nothing false is told."""
     with suppress(IllegalMove):
         told = await retell(
-            Script(game.rules, len(game.hands), game.seed, game.length, tuple(game.log))
+            Script(game.rules, len(game.hands), game.seed, game.length, tuple(game.log), level)
         )
         if (told.end.step, told.end.outcome, told.end.last) == (
             game.step,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.engine.game import Game
+from bot.engine.level import Level
 from bot.engine.rules import Length
 from bot.engine.variants import Variant
 from bot.model.change import Change
@@ -31,6 +32,7 @@ async def open_table(
     seed: bytes,
     request: Request | None = None,
     language: str = ENGLISH,
+    level: Level = Level.CASUAL,
 ) -> Table:
     """Deal, and announce the table. With no `request` to answer, the bot posts it by itself."""
     now = clock.now()
@@ -41,7 +43,9 @@ async def open_table(
         settings=await servers.settings_of(sql, place.server),
         variant=variant,
         game=Game.deal(variant.rules_for(len(players)), len(players), seed, length),
-        seats=[Seat(player, Order.AUTO if player.is_bot else Order.HAND) for player in players],
+        seats=[
+            Seat(each, Order.AUTO, level=level) if each.is_bot else Seat(each) for each in players
+        ],
         started_at=now,
         changed_at=now,
         language=language,
@@ -71,6 +75,7 @@ async def deal(
         seed=seed,
         request=request,
         language=lobby.language,
+        level=lobby.level,
     )
 
 

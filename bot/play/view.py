@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.engine.level import Level
 from bot.engine.variants import Variant
 from bot.engine.view import GameView, view_of
 from bot.model.change import Subject, SubjectKind
@@ -48,6 +49,7 @@ class TableView(NamedTuple):
     lull: GameView | None = None
     story: Story | None = None
     language: str = ENGLISH
+    level: Level = Level.CASUAL
 
     @property
     def shown(self) -> GameView:
@@ -82,10 +84,11 @@ def table_view(table: Table) -> TableView:
         starter=table.starter,
         language=table.language,
         lull=view_of(lull) if (lull := lulls.on_show(table)) else None,
+        level=table.level,
     )
 
 
 async def full_view(table: Table) -> TableView:
     """With the story of a finished game, which takes a replay to find."""
     view = table_view(table)
-    return view._replace(story=await story_of(table.game)) if table.result else view
+    return view._replace(story=await story_of(table.game, table.level)) if table.result else view

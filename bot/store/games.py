@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from bot.engine.choices import Choice, left_before_a_card
+from bot.engine.level import Level
 from bot.engine.rules import MAX_SEATS, MIN_SEATS, Length
 from bot.model.member import Member
 from bot.model.records import PastGame, Unranked
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 _CHOICES, _NUMBERS = msgspec.json.Decoder(list[Choice]), msgspec.json.Decoder(list[int])
 _END_OF_TIME = 2**36  # seconds; a date far past this cannot be written
 _COLUMNS = "ended_at, variant, duel, crowd, length, seed, log, players, places, battles, unranked"
-_SELECT = f"SELECT id, {_COLUMNS} FROM games"
+_SELECT = f"SELECT id, {_COLUMNS}, level FROM games"
 
 
 async def add(sql: Sql, game: PastGame, *, table_id: int, server: int, season: int) -> int:
@@ -41,6 +42,7 @@ async def add(sql: Sql, game: PastGame, *, table_id: int, server: int, season: i
         "places": to_json(game.places),
         "battles": game.battles,
         "unranked": game.unranked,
+        "level": game.level,
     }
     return await sql.add_numbered("games", row)
 
@@ -94,7 +96,7 @@ def _skipped_if_damaged(row: Any) -> Iterator[None]:
 
 
 def _game(row: Any, players: list[Member]) -> PastGame:
-    number, ended_at, name, duel, crowd, length, seed, choices, _, places, battles, why = row
+    number, ended_at, name, duel, crowd, length, seed, choices, _, places, battles, why, level = row
     return PastGame(
         id=number,
         ended_at=ended_at,
@@ -106,6 +108,7 @@ def _game(row: Any, players: list[Member]) -> PastGame:
         places=tuple(_NUMBERS.decode(places)),
         battles=battles,
         unranked=why and Unranked(why),
+        level=Level(level),
     )
 
 

@@ -36,7 +36,7 @@ def after_move(table: TableView, seat: int, *, with_battle: bool = False) -> Pag
 
 def _battle(table: TableView) -> str:
     battle, game, names = on_show(table), table.shown, names_at(table)
-    rows = seat_lines(battle, game, names, pictured=True)
+    rows = seat_lines(battle, game, names, pictured=True, level=table.level)
     return lines(f"**{battles.title(battle)}**", battles.story(battle, game, names), rows)
 
 

@@ -33,6 +33,8 @@ class Action(StrEnum):
     SET_LENGTH = "set-length"  # lobby, chosen length
     SWITCH = "switch"  # table to leave, lobby, terms
     REMATCH = "rematch"  # game
+    PLAY_BOT = "play-bot"
+    FIND_OPPONENT = "find-opponent"
 
     FLIP = "flip"  # table
     UNTIL_WAR = "until-war"  # table
@@ -51,6 +53,8 @@ class Action(StrEnum):
     REPLAY = "replay"  # game, or the chosen game
     REPLAY_STEP = "replay-step"  # game, battle, button number
     SHARE = "share"  # game, battle
+
+    DAILY = "daily"
 
     ASK_NEW_SEASON = "ask-new-season"  # season, [user who was granted the command]
     NEW_SEASON = "new-season"  # the same

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.engine.level import Level
 from bot.engine.rules import MAX_SEATS, QUICK_BATTLES, TIMED_MINUTES, Length
 from bot.model.lobby import Guest, Kind, Lobby, Stage
 from bot.model.member import Member
@@ -11,9 +12,9 @@ from bot.play.lobby_view import LobbyView
 from bot.ui.controls import GOOD, MENU_SIZE, PRIMARY, Action, Option, Row, button, menu
 from bot.ui.endings import UNRANKED
 from bot.ui.names import names_of
-from bot.ui.options import LENGTHS, LOOP_WARNING, OUTDATED, gist, in_brief, title_of
+from bot.ui.options import LENGTHS, LOOP_WARNING, OUTDATED, gist, idle_level, in_brief, title_of
 from bot.ui.page import GREY, Page, panel
-from bot.ui.text import bold, lines, listed, mention, paragraphs, plain, quoted, when
+from bot.ui.text import bold, lines, link, listed, mention, paragraphs, plain, quoted, when
 from bot.ui.wording import later, say, say_count, sentences
 
 _SECONDS_A_BATTLE = 4  # by hand: every player's press, and a look at the cards
@@ -49,7 +50,7 @@ def lobby_page(view: LobbyView, pings: Sequence[Member] = ()) -> Page:
     text = paragraphs(
         quoted(_roll(lobby)),
         lines(
-            f"{bold(title_of(lobby.variant))}. {in_brief(lobby.variant)}",
+            sentences(f"{bold(title_of(lobby.variant))}.", in_brief(lobby.variant), _level(lobby)),
             OUTDATED.said() if view.outdated else None,
             LOOP_WARNING.said() if lobby.variant.duel.can_loop else None,
             f"**{LENGTHS[lobby.length].said()}**. {_estimate(lobby.length, view.typical_battles)}.",
@@ -73,6 +74,19 @@ def asked_again(lobby: Lobby, members: Sequence[Member]) -> Page:
         button=_yes(lobby),
     )
     return Page(sentences(*map(mention, users), call), pings=users)
+
+
+def whereabouts(lobby: Lobby, user: int) -> Page:
+    """For a member who is in the lobby, and may not have its message in sight."""
+    if user != lobby.host.user:
+        text = JOINED.said().content
+    elif len(lobby.players) > 1:
+        text = say("Your lobby has players. Press **Start** there to begin.")
+    else:
+        text = say("Your lobby is open. Nobody else has joined yet.")
+    message = lobby.copy and lobby.copy.message
+    way = link(say("Go to the lobby"), *lobby.place, message) if message else None
+    return Page(sentences(text, way))
 
 
 def _yes(lobby: Lobby) -> str:
@@ -125,6 +139,14 @@ def _guest_line(lobby: Lobby, guest: Guest, name: str) -> str:
     if lobby.kind is Kind.OPEN:
         return say("⏳ {name} · asked again", name=name)
     return say("⏳ {name} · invited", name=name)
+
+
+def _level(lobby: Lobby) -> str | None:
+    if lobby.level is Level.CASUAL:
+        return None
+    if lobby.kind is not Kind.OPEN and not any(player.is_bot for player in lobby.players):
+        return say("The bot is not in this game, so **sharp** changes nothing.")
+    return idle_level(lobby.level, lobby.variant.duel) or say("The bot plays **sharp**.")
 
 
 def _next_step(lobby: Lobby) -> str:

@@ -5,6 +5,7 @@ from dataclasses import fields
 from functools import reduce
 from typing import Literal, NamedTuple
 
+from bot.engine.level import Level
 from bot.engine.rules import QUICK_BATTLES, TIMED_MINUTES, Length, Rules
 from bot.engine.variants import Variant
 from bot.ui.text import dotted
@@ -140,6 +141,10 @@ LENGTHS = {
     Length.QUICK: later_count("Quick: {count} battle", "Quick: {count} battles", QUICK_BATTLES),
     Length.TIMED: later_count("Timed: {count} minute", "Timed: {count} minutes", TIMED_MINUTES),
 }
+LEVELS = {
+    Level.CASUAL: later("Casual: plays like Auto"),
+    Level.SHARP: later("Sharp: counts cards"),
+}
 LOOP_WARNING = later(
     "With a fixed pickup order the cards can go round for ever, which makes a draw."
 )
@@ -164,6 +169,13 @@ def title_of(variant: Variant) -> str:
         "steal": say_as("preset", "Steal War"),
     }
     return titles.get(variant.name, variant.title)
+
+
+def idle_level(level: Level, rules: Rules) -> str | None:
+    """For one who asked for sharp play, under rules that leave no choice."""
+    if level is Level.CASUAL or level.matters(rules):
+        return None
+    return say("These rules are pure luck, so **sharp** changes nothing. Try Steal War.")
 
 
 def in_a_sentence(rules: Rules) -> str:

@@ -49,7 +49,7 @@ def moment_page(replay: Replay, *, pictures: bool) -> Page:
     lost = game.outcome and battle.winner not in (None, game.outcome.winner)
     text = lines(
         None if lost else battles.story(battle, game, names),
-        seat_lines(battle, game, names, pictured=pictures),
+        seat_lines(battle, game, names, pictured=pictures, level=replay.past.level),
         game.outcome and endings.verdict(game, game.outcome, names),
     )
     embed = panel(battles.title(battle), text, RED if battle.wars else GREEN, picture=upload)

@@ -7,7 +7,7 @@ from bot.engine.outcome import Outcome
 from bot.play.view import TableView
 from bot.ui import battles, endings
 from bot.ui.names import name_shown, names_of
-from bot.ui.seats import seat_lines
+from bot.ui.seats import level_note, seat_lines
 from bot.ui.text import lines
 from bot.ui.wording import say, sentences
 
@@ -35,12 +35,13 @@ def _clipped(name: str, width: int) -> str:
 def _told(table: TableView, outcome: Outcome, battle: Battle, names: Sequence[str]) -> str:
     game, story, result, pictured = table.game, table.story, table.result, table.settings.pictures
     feat = story and story.feat
+    notes = [level_note(seat.member, table.level, game) for seat in table.seats]
     return lines(
         sentences(endings.winner_line(outcome, names), feat and endings.feat_line(feat)),
         result and endings.score_line(result.score, names),
         endings.cause(game, outcome, names),
         None if pictured else _unpictured(table, outcome, battle, names),
-        seat_lines(battle, game, names, pictured=pictured),
+        seat_lines(battle, game, names, notes, pictured=pictured),
         result and endings.board_news(result, names[outcome.champions[0]]),
     )
 

@@ -15,6 +15,7 @@ from bot.ui.cards import card_label, deciding_ranks, rank_label
 from bot.ui.links import links_line
 from bot.ui.options import LOOP_WARNING, OUTDATED, in_brief, title_of, war_sizes, words
 from bot.ui.page import NO_EMBEDS, Page, panel
+from bot.ui.panel import panel_rows
 from bot.ui.text import bold, lines, paragraphs
 from bot.ui.wording import later, later_count, say, say_count, sentences
 
@@ -51,6 +52,7 @@ _COMMANDS = {
     ),
     later("For moderators"): (
         later("`/endgame` closes a member's table or lobby"),
+        later("`/panel` posts these buttons for everyone"),
         later("`/settings` sets defaults, pictures and idle time"),
         later("`/houserules save` and `/houserules delete` keep your own rules"),
         later("`/newseason` starts the boards afresh"),
@@ -58,17 +60,17 @@ _COMMANDS = {
 }
 
 
-def help_page(links: Links) -> Page:
+def help_page(links: Links, *, alone: bool = False) -> Page:
     intro = say(
         "Everyone turns their top card, and the highest takes them all. A tie means war."
-        " To try it now, `/challenge` a friend, or challenge me."
+        " Press a button to play."
     )
     embed = panel(say("Playing War here"), paragraphs(intro, links_line(links)))
     for heading, commands in _COMMANDS.items():
         embed.add_field(
             name=heading.said(), value=lines(*(each.said() for each in commands)), inline=False
         )
-    return Page(NO_EMBEDS.said(), [embed])
+    return Page(NO_EMBEDS.said(), [embed], panel_rows(alone=alone))
 
 
 HELP = help_page(NO_LINKS)  # in English
@@ -188,7 +190,10 @@ def _laying(down: int, cards: dict[str, str]) -> str:
 
 def _tips(rules: Rules) -> list[str]:
     if rules.stealing:
-        tips = [say("Stealing nearly always pays."), say("Your top card is what others can match.")]
+        tips = [
+            say("Steal when you can, and count cards: all that were won have been shown."),
+            say("Top your won pile with the rank that your opponent is least likely to turn next."),
+        ]
     else:
         tips = [say("It is all luck: how or when you press changes no card.")]
     tips.append(

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from bot.engine.battle import Battle
 from bot.engine.cards import HIDDEN, Card
+from bot.engine.level import Level
 from bot.engine.odds import chances
 from bot.engine.rules import Ace
 from bot.engine.view import GameView, HandView
+from bot.model.member import Member
 from bot.ui.cards import card_label, card_labels
 from bot.ui.pictures.scene import SEAT_MARKS
 from bot.ui.text import dotted, lines, ordinal
@@ -21,9 +23,10 @@ def seat_lines(
     *,
     pictured: bool = False,
     odds: bool = True,
+    level: Level = Level.CASUAL,
 ) -> str:
     """Each seat's card, count and chance. Its war cards and won pile follow, unless `pictured`."""
-    shares, rows = chances(game) if odds and not game.outcome else None, []
+    shares, rows = chances(game, level) if odds and not game.outcome else None, []
     for seat, hand in enumerate(game.hands):
         ups, downs = cards_of(battle, seat)
         card = f"**{card_label(ups[-1])}**" if ups else None
@@ -37,6 +40,11 @@ def seat_lines(
         ):
             rows.append(f"↳ {details}")
     return lines(*rows)
+
+
+def level_note(member: Member, level: Level, game: GameView) -> str | None:
+    """It takes the room of the chance, which such a table does not show."""
+    return say("sharp") if member.is_bot and level.matters(game.rules) else None
 
 
 def cards_of(battle: Battle, seat: int) -> tuple[list[Card], list[Card]]:

@@ -8,7 +8,7 @@ from bot.play.view import TableView
 from bot.ui import battles, endings, recaps, seats
 from bot.ui.cards import card_label
 from bot.ui.names import names_of
-from bot.ui.options import LENGTHS, title_of
+from bot.ui.options import LENGTHS, idle_level, title_of
 from bot.ui.page import GOLD, GREEN, GREY, NO_EMBEDS, RED, Page, Upload, panel
 from bot.ui.pictures.scene import SEAT_MARKS
 from bot.ui.results import result_text
@@ -81,14 +81,16 @@ def _text(table: TableView, battle: Battle) -> str:
         return lines(
             endings.headline(table, names), seats.seat_lines(battle, game, names, odds=False)
         )
-    rows = seats.seat_lines(battle, game, names, _notes(table), pictured=pictured)
+    rows = seats.seat_lines(
+        battle, game, names, _notes(table), pictured=pictured, level=table.level
+    )
     if table.running and table.recap and table.recap.last == battle.number:
         return lines(recaps.frame_line(table.recap, game, names), rows, _time(table))
     skipped = table.recap and sentences(recaps.span(table.recap), recaps.thefts(table.recap, names))
     news = (
         battles.story(battle, game, names)
         if game.battles or game.wars
-        else _first_news(game, names)
+        else sentences(_first_news(game, names), idle_level(table.level, game.rules))
     )
     return lines(sentences(skipped, news), rows, _prospect(table, names))
 
@@ -118,7 +120,9 @@ def _colour(table: TableView, battle: Battle) -> int:
 def _notes(table: TableView) -> list[str | None]:
     def note(seat: int) -> str | None:
         order, member = table.seats[seat].order, table.seats[seat].member
-        if table.game.hands[seat].exit or member.is_bot or order is Order.HAND:
+        if member.is_bot:
+            return seats.level_note(member, table.level, table.game)
+        if table.game.hands[seat].exit or order is Order.HAND:
             return None
         if order is Order.AWAY:
             return say("away, on Auto")
@@ -181,6 +185,7 @@ def _reminders(table: TableView) -> list[str | None]:
         return [seats.aces(game), say("Flip takes your seat back from Auto.")]
     if game.last_war:
         return [seats.aces(game), battles.recall(game.last_war, game.rules, SEAT_MARKS)]
-    if game.battles >= _FIRST_BATTLES and has_chances(game.rules, game.length, len(game.hands)):
+    rated = has_chances(game.rules, game.length, len(game.hands), table.level)
+    if game.battles >= _FIRST_BATTLES and rated:
         return [seats.aces(game), say("Each % is that player's chance to win.")]
     return [seats.aces(game), say("Until war and Auto flip for you.")]

@@ -55,6 +55,8 @@ CREATE INDEX members_server ON members (server);
 UPDATE results SET with_bot = 0
 WHERE game IN (SELECT game FROM results WHERE with_bot = 1 GROUP BY game HAVING count(*) > 2);
 
+ALTER TABLE games ADD COLUMN level TEXT NOT NULL DEFAULT 'casual';  -- the bot's
+
 CREATE TABLE shares (
     game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
     battle INTEGER NOT NULL,

@@ -1,0 +1,25 @@
+"""The buttons that need no command: on a server's panel, under `/help`, and in the demo."""
+
+from bot.model.boards import Board, Period
+from bot.ui.controls import GOOD, PRIMARY, Action, Row, button
+from bot.ui.page import NO_EMBEDS, Page, panel
+from bot.ui.wording import say
+
+_NOBODY = 0  # a board answers anyone but its caller in private
+
+
+def panel_page() -> Page:
+    text = say(
+        "Everyone turns their top card, and the highest takes them all. A tie means war."
+        " Press a button to play."
+    )
+    embed = panel(say("Playing War here"), text, footer=say("/help lists the commands."))
+    return Page(f"-# {NO_EMBEDS.said()}", [embed], panel_rows())
+
+
+def panel_rows(*, alone: bool = False) -> list[Row]:
+    """Two to a row, as a phone has room for. One who is `alone` with the bot can find nobody."""
+    play = button(say("Play the bot"), Action.PLAY_BOT, style=GOOD)
+    find = button(say("Find an opponent"), Action.FIND_OPPONENT, style=PRIMARY)
+    board = button(say("Leaderboard"), Action.BOARD_PAGE, _NOBODY, Board.WINS, Period.SEASON, 0)
+    return [[play] if alone else [play, find], [button(say("Daily deal"), Action.DAILY), board]]
