@@ -33,6 +33,8 @@ class Action(StrEnum):
     SET_LENGTH = "set-length"  # lobby, chosen length
     SWITCH = "switch"  # table to leave, lobby, terms
     REMATCH = "rematch"  # game
+    PLAY_BOT = "play-bot"
+    FIND_OPPONENT = "find-opponent"
 
     FLIP = "flip"  # table
     UNTIL_WAR = "until-war"  # table
