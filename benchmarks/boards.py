@@ -2,6 +2,7 @@
 
 Half the games are in one server of 20,000 members, some of whom play far more than others.
 They span a year of weeks, all in one season, so that the season's board is as long as any.
+Every member of that server also has a title, and a score at each daily deal.
 """
 
 import asyncio
@@ -12,21 +13,27 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import closing
+from functools import partial
 from itertools import count, product
 from pathlib import Path
 from statistics import median
 
+from bot.engine.strategy import autoplay
 from bot.model.boards import Board, Period
+from bot.model.daily import day_of
 from bot.model.member import Person
 from bot.model.records import Score
+from bot.model.table import Order
 from bot.play import moves, privacy, records
 from bot.play.clock import DAY
 from bot.play.club import Club
+from bot.play.pace import give_order
 from bot.play.request import Request
 from bot.store.boards import Totals
 from bot.store.database import open_database
 from bot.store.files import migrate
 from bot.ui.boards import board_page
+from bot.ui.daily import daily_page
 from bot.ui.records import history_page, stats_page
 
 NOW = 1_800_000_000
@@ -66,6 +73,18 @@ def fill(path, games):
             add_game(sql, totals, number, NOW - 365 * DAY * (1 - number / games), chance)
         rows = [(*key, *total) for key, total in totals.items()]
         sql.executemany("INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        add_dailies_and_titles(sql, games, chance)
+
+
+def add_dailies_and_titles(sql, games, chance):
+    """In the big server, as many daily scores as games, and a title for each member."""
+    today, members = day_of(NOW), range(BIG_MEMBERS)
+    days = range(today - games // BIG_MEMBERS + 1, today + 1)
+    rows = ((BIG, day, m, chance.randint(0, 54), 1, 0) for day, m in product(days, members))
+    sql.executemany("INSERT INTO daily_scores VALUES (?, ?, ?, ?, ?, ?)", rows)
+    spans = [period.span(1, NOW) for period in Period]
+    rows = ((BIG, span, m, chance.randint(1, 5)) for span, m in product(spans, members))
+    sql.executemany("INSERT INTO titles VALUES (?, ?, ?, ?)", rows)
 
 
 def add_game(sql, totals, number, at, chance):
@@ -111,6 +130,9 @@ async def time_reads(sql):
     for name, pages in (("first page", [0]), ("middle or last page", [1000, 10**6])):
         times = [await ms(board, *which) for which in product(Board, Period, pages)]
         print(f"  A board's {name}: median {median(times):.1f} ms, slowest {max(times):.1f} ms")
+    for each in (Board.DAILY, Board.TITLES):
+        times = [await ms(board, each, *which) for which in product(Period, (0, 1000, 10**6))]
+        print(f"  The slowest page of the {each} board: {max(times):.1f} ms")
     busiest = await sql.value("SELECT count(*) FROM results WHERE member = 0")
     print(f"  /stats: {await ms(stats, 5000):.1f} ms for a typical member,", end=" ")
     print(f"{await ms(stats, 0):.1f} ms for the busiest ({busiest:,} games)")
@@ -139,6 +161,23 @@ async def time_presses(**databases):
         print(f"  On the {name} database: a flip {flip:.2f} ms, a game's last press {end:.2f} ms")
 
 
+async def time_daily(club):
+    """From the use case to the drawn page, for members who have yet to play today."""
+
+    async def press(member, table, move):
+        daily_page(await club.daily.play(request(member), BOT, table.id, move))
+
+    flips, ends = [], []
+    for member in range(10**6, 10**6 + 20):
+        table = (await club.daily.open(request(member), BOT)).table
+        flips.append(
+            await ms(press, member, table, lambda t, seat: autoplay(t.game, seat), times=9)
+        )
+        ends.append(await ms(press, member, table, partial(give_order, order=Order.AUTO), times=1))
+    print(f"  The daily deal: a press {median(flips):.1f} ms, Auto to its result", end=" ")
+    print(f"{median(ends):.1f} ms")
+
+
 async def measure(games):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "war.db")
@@ -149,6 +188,7 @@ async def measure(games):
             print(f"{games:,} finished games, {size:.0f} bytes each; opened in {opening:.1f} s")
             await time_reads(db.records)
             await time_presses(full=db, empty=empty)
+            await time_daily(Club(db, lambda: NOW))
             deleting = await ms(privacy.forget, Club(db, lambda: NOW), person(0).user, times=1)
             print(f"  Deleting a member's data: {deleting:.0f} ms")
 

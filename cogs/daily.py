@@ -1,13 +1,57 @@
-"""The daily deal."""
+"""The daily deal. Its table has the buttons of any other, whose presses `gameplay` hands on."""
 
-from discord import Interaction
+from functools import partial
 
-from bot.play.refusals import Refusal, Why
+from discord import Interaction, app_commands
+
+from bot.play import daily_shares
+from bot.play.daily import LiveTry
+from bot.play.dealer import Move
 from bot.ui.controls import Action
-from cogs.base import WarCog, control
+from bot.ui.daily import daily_page, surrender_question
+from bot.ui.page import Page
+from cogs.base import WarCog, control, request_of
+from cogs.desk import Desk
+from cogs.lobby import the_bot
 
 
 class DailyCog(WarCog, name="daily"):
+    @app_commands.command(description="Play today's deal against the sharp bot, in private")
+    async def daily(self, interaction: Interaction) -> None:
+        await self.press_daily(interaction)
+
     @control(Action.DAILY)
     async def press_daily(self, interaction: Interaction) -> None:
-        raise Refusal(Why.UNKNOWN_CONTROL)
+        view = await self.club.daily.open(request_of(interaction), the_bot(interaction))
+        await self.courier.reply(interaction, daily_page(view))
+
+    @control(Action.SHARE_DAILY)
+    async def share(self, interaction: Interaction, try_id: int) -> None:
+        club, request = self.club, request_of(interaction)
+        await daily_shares.share(club.db, club.clock, request, try_id)
+        view = await club.daily.look(request, the_bot(interaction), try_id)
+        await _show(self.desk, interaction, daily_page(view))
+
+
+async def play(desk: Desk, interaction: Interaction, move: Move, try_id: int) -> None:
+    request, limit = request_of(interaction), partial(desk.count, interaction)
+    view = await desk.club.daily.play(
+        request, the_bot(interaction), try_id, move, within_limit=limit
+    )
+    await _show(desk, interaction, daily_page(view))
+
+
+async def ask_surrender(desk: Desk, interaction: Interaction, try_id: int) -> None:
+    if not await desk.within_limit(interaction):
+        return
+    view = await desk.club.daily.look(request_of(interaction), the_bot(interaction), try_id)
+    if isinstance(view, LiveTry):
+        await desk.courier.reply(interaction, surrender_question(try_id))
+    else:
+        await _show(desk, interaction, daily_page(view))
+
+
+async def _show(desk: Desk, interaction: Interaction, page: Page) -> None:
+    """Whatever was pressed, the day's cards never go on a public message."""
+    is_private = interaction.message and interaction.message.flags.ephemeral
+    await (desk.courier.replace if is_private else desk.courier.reply)(interaction, page)

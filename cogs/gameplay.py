@@ -6,6 +6,7 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from bot.model.daily import is_try
 from bot.model.table import Order
 from bot.play import moves
 from bot.play.dealer import Move, Played, Reply
@@ -15,6 +16,7 @@ from bot.ui import asides
 from bot.ui.controls import Action
 from bot.ui.watching import TABLES_LISTED, tables_page
 from bot.ui.wording import later
+from cogs import daily
 from cogs.base import WarCog, choices, control, person_of, request_of, require
 
 _AUTO = partial(give_order, order=Order.AUTO)
@@ -96,7 +98,9 @@ class GameplayCog(WarCog, name="gameplay"):
         await self._play(interaction, moves.surrender, table, Reply.PRIVATE)
 
     async def _ask_surrender(self, interaction: Interaction, table_id: int | None) -> None:
-        if await self.desk.within_limit(interaction):
+        if table_id and is_try(table_id):
+            await daily.ask_surrender(self.desk, interaction, table_id)
+        elif await self.desk.within_limit(interaction):
             table = await self.club.dealer.look(request_of(interaction), table_id)
             await self.courier.reply(interaction, asides.surrender_question(table))
 
@@ -115,6 +119,9 @@ class GameplayCog(WarCog, name="gameplay"):
         table_id: int | None = None,
         reply: Reply | None = None,
     ) -> None:
+        if table_id and is_try(table_id):
+            await daily.play(self.desk, interaction, move, table_id)
+            return
         played = await self._move(interaction, move, table_id)
         await self._answer(interaction, played, reply or played.reply)
 

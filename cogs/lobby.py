@@ -80,7 +80,7 @@ class LobbyCog(WarCog, name="lobby"):
         arranged = await self.club.matchmaker.challenge(
             request_of(interaction),
             list(map(person_of, named)),
-            _the_bot(interaction),
+            the_bot(interaction),
             rules,
             length,
             level,
@@ -89,7 +89,7 @@ class LobbyCog(WarCog, name="lobby"):
 
     @control(Action.PLAY_BOT)
     async def play_bot(self, interaction: Interaction) -> None:
-        request, bot = request_of(interaction), _the_bot(interaction)
+        request, bot = request_of(interaction), the_bot(interaction)
         arranged = await self.club.matchmaker.challenge(request, [bot], bot, length=Length.QUICK)
         await self._show(interaction, arranged)
 
@@ -113,7 +113,7 @@ class LobbyCog(WarCog, name="lobby"):
 
     @control(Action.ADD_BOT)
     async def add_bot(self, interaction: Interaction, lobby: int) -> None:
-        request, bot = request_of(interaction), _the_bot(interaction)
+        request, bot = request_of(interaction), the_bot(interaction)
         arranged = await self.club.matchmaker.add_bot(request, lobby, bot)
         await self._show(interaction, arranged, on_lobby=True)
 
@@ -178,7 +178,7 @@ class LobbyCog(WarCog, name="lobby"):
             )
 
 
-def _the_bot(interaction: Interaction) -> Person:
+def the_bot(interaction: Interaction) -> Person:
     bot = (interaction.guild and interaction.guild.me) or interaction.client.user
     assert bot
     return person_of(bot)

@@ -26,6 +26,7 @@ def opponents(walk):
 
 COMMANDS = {
     "challenge": lambda w: opponents(w) | maybe(w.dice, rules=RULES, length=("quick", "timed")),
+    "daily": lambda w: {},
     "flip": lambda w: {},
     "auto": lambda w: maybe(w.dice, until=("war", "end")),
     "table": lambda w: {},
@@ -34,7 +35,7 @@ COMMANDS = {
     "rules": lambda w: maybe(w.dice, rules=RULES),
     "help": lambda w: {},
     "leaderboard": lambda w: maybe(
-        w.dice, board=("rate", "pot"), period=("week", "all"), season=(1, 2)
+        w.dice, board=("rate", "pot", "daily", "titles"), period=("week", "all"), season=(1, 2)
     ),
     "stats": lambda w: maybe(w.dice, member=w.members),
     "history": lambda w: maybe(w.dice, member=w.members),

@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.model.daily import day_of
+
 PAGE_SIZE = 10
 GAMES_FOR_A_RATE = 5  # the index `standings_rate` holds this number too
 _FIRST_WEEK = 1970_01
@@ -15,6 +17,15 @@ class Board(StrEnum):
     STREAK = "streak"
     WARS = "wars"
     POT = "pot"
+    DAILY = "daily"
+    TITLES = "titles"
+
+    def span(self, period: "Period", season: int, now: float) -> int:
+        """The daily board is always today's."""
+        return day_of(now) if self is Board.DAILY else period.span(season, now)
+
+
+SEASONAL: tuple[Board, ...] = tuple(board for board in Board if board is not Board.DAILY)
 
 
 class Period(StrEnum):
@@ -37,8 +48,10 @@ class Entry(NamedTuple):
     member: int
     name: str
     score: float
-    wins: int
-    games: int
+    wins: int = 0
+    games: int = 0
+    streak: int = 0
+    """Of days, on the daily board."""
 
 
 class Standings(NamedTuple):

@@ -18,6 +18,7 @@ class Topic(StrEnum):
     YOUR_TURN = "your-turn"  # about a table: Auto has taken that seat, so the others can go on
     CUT_SHORT = "cut-short"  # about a table: a surrender, or a moderator's closing
     SHARED = "shared"  # about a finished game: one of its battles
+    DAILY = "daily"  # about a try at the daily deal: its score
 
     @property
     def is_ping(self) -> bool:

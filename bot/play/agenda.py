@@ -6,6 +6,7 @@ from functools import partial
 from bot.model.timer import Timed, Timer
 from bot.play import seasons
 from bot.play.clock import DAY, MINUTE, Clock
+from bot.play.daily import close_day
 from bot.play.dealer import Dealer
 from bot.play.house import MAX_IDLE
 from bot.play.matchmaker import LOBBY_MINUTES, Matchmaker
@@ -32,6 +33,7 @@ class Agenda:
             Timed.TABLE: dealer.tick,
             Timed.LOBBY: matchmaker.expire,
             Timed.SERVER: retention.purge_some,
+            Timed.DAY: partial(close_day, db, clock),
             Timed.SCHEDULE: partial(seasons.end_if_due, db, clock),
         }
         self._seen_at = self._pulse_at = clock.now()

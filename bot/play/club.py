@@ -6,6 +6,7 @@ from collections.abc import Callable
 from bot.engine.shuffle import SEED_BYTES
 from bot.play.agenda import Agenda
 from bot.play.clock import Clock
+from bot.play.daily import Daily
 from bot.play.dealer import Dealer
 from bot.play.debts import Debts
 from bot.play.house import House
@@ -32,5 +33,6 @@ class Club:
         self.house = House(db, self.clock, self.keeper)
         self.roster = Roster(db, self.keeper)
         self.retention = Retention(db, self.clock)
+        self.daily = Daily(db, self.clock, new_seed)
         self.agenda = Agenda(db, self.clock, self.dealer, self.matchmaker, self.retention)
         self.debts = Debts(db, self.clock, self.keeper, self.matchmaker)

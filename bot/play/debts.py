@@ -8,6 +8,7 @@ from bot.model.handle import Handle, newest
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
 from bot.play.clock import Clock
+from bot.play.daily_shares import SharedScore, shared_score
 from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view
@@ -23,7 +24,7 @@ class Moment(NamedTuple):
     pictures: bool
 
 
-About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | None
+About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | SharedScore | None
 
 
 class NoticeView(NamedTuple):
@@ -87,6 +88,8 @@ class Debts:
                 return await lobbies.load(self._db.live, notice.about)
             case Topic.SHARED:
                 return await self._moment(notice)
+            case Topic.DAILY:
+                return await shared_score(self._db.records, notice)
             case _:
                 return await self._keeper.look(notice.about)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from bot.engine.rules import UnworkableRules
 from bot.engine.variants import CLASSIC, PRESETS, Variant
-from bot.model.boards import Board, Entry
+from bot.model.boards import SEASONAL, Board, Entry
 from bot.model.notice import Notice, Topic
 from bot.model.settings import Settings
 from bot.model.spelling import folded
@@ -58,7 +58,7 @@ async def is_outdated(sql: Sql, server: int, variant: Variant) -> bool:
 
 async def season_end(sql: Sql, server: int, season: int) -> SeasonEnd:
     leaders, unlisted = {}, {}
-    for board in Board:
+    for board in SEASONAL:
         ranking = Ranking(sql, server, season, board)
         leaders[board] = rows = (await ranking.page(0)).rows
         unlisted[board] = await ranking.count_from(rows[-1].score) - len(rows) if rows else 0

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from bot.engine.choices import Act
+from bot.engine.choices import Act, Choice
 from bot.model.boards import Period
+from bot.model.daily import Try, date_of
 from bot.model.lobby import Lobby
 from bot.model.member import Member
 from bot.model.place import is_conversation
@@ -14,8 +16,9 @@ from bot.model.records import PastGame, Score
 from bot.model.table import Table
 from bot.play import seating
 from bot.play.club import Club
+from bot.play.daily_game import OWN
 from bot.play.view import TableView, table_view
-from bot.store import boards, games, lobbies, members, results, tables, trophies
+from bot.store import boards, daily, games, lobbies, members, results, tables, titles, trophies
 from bot.store.database import Database, Sql
 
 log = logging.getLogger(__name__)
@@ -37,6 +40,7 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
     scores = await results.of_member(sql, member)
     played = {game.id: game for game in await games.of_member(sql, member, len(scores))}
     totals = await boards.totals_of(sql, server, member)
+    won = await titles.of_member(sql, server, member)
     return {
         "conversation_id" if is_conversation(server) else "server_id": str(abs(server)),
         "name": member.name,
@@ -44,6 +48,12 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
         "live_games": list(map(str, await tables.of_member(sql, member))),
         "results": [_export_result(s, played[s.game]) for s in scores if s.game in played],
         "standings": [_export_standing(span, each) for span, each in totals.items()],
+        "titles": [{"period": _period(span), "titles": count} for span, count in won.items()],
+        "daily_tries": list(map(_export_try, await daily.of_member(sql, member))),
+        "daily_board": [
+            {"day": date_of(day), "score": score, "streak": streak, "shared": bool(shared)}
+            for day, score, streak, shared in await daily.scores_of(sql, member)
+        ],
         "trophies": [
             {"trophy": trophy, "earned_at": datetime.fromtimestamp(at, UTC)}
             for trophy, at in (await trophies.of_member(sql, member)).items()
@@ -53,17 +63,39 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
 
 def _export_standing(span: int, totals: boards.Totals) -> dict[str, Any]:
     """The stored rate only orders a board. The one that it shows is the plain share."""
-    period = {
+    rate = round(totals.wins / totals.games, 2)
+    return {"period": _period(span), **totals._asdict(), "rate": rate}
+
+
+def _period(span: int) -> str:
+    return {
         Period.ALL: "all time",
         Period.SEASON: f"season {span}",
         Period.WEEK: f"week {span // 100}-W{span % 100:02}",
     }[Period.of(span)]
-    return {"period": period, **totals._asdict(), "rate": round(totals.wins / totals.games, 2)}
+
+
+def _export_try(attempt: Try) -> dict[str, Any]:
+    """The seed would give away everyone's cards, so it waits until its day has closed."""
+    deal, ended_at = attempt.deal, attempt.ended_at
+    begun = {
+        "day": date_of(deal.day),
+        "seed": deal.seed.hex() if deal.secret is None else None,
+        "choices": _export_choices(attempt.log, OWN),
+    }
+    if ended_at is None:
+        return begun
+    result = {"score": attempt.score, "par": deal.par, "streak": attempt.streak}
+    return begun | {"ended_at": datetime.fromtimestamp(ended_at, UTC)} | result
+
+
+def _export_choices(choices: Iterable[Choice], seat: int) -> list[str]:
+    own = (choice for choice in choices if choice.seat == seat and choice.act is not Act.TIME_UP)
+    return [f"{choice.step} {choice.act} {choice.value or ''}".strip() for choice in own]
 
 
 def _export_result(score: Score, game: PastGame) -> dict[str, Any]:
     seat = [player.id for player in game.players].index(score.member)
-    own = (choice for choice in game.log if choice.seat == seat and choice.act is not Act.TIME_UP)
     return {
         "game": game.id,
         "ended_at": datetime.fromtimestamp(game.ended_at, UTC),
@@ -73,7 +105,7 @@ def _export_result(score: Score, game: PastGame) -> dict[str, Any]:
         "players": len(game.players),
         "seat": seat,
         "seed": game.seed.hex(),
-        "choices": [f"{choice.step} {choice.act} {choice.value or ''}".strip() for choice in own],
+        "choices": _export_choices(game.log, seat),
         "battles": game.battles,
         "place": score.place,
         "won": bool(score.won),
@@ -115,6 +147,7 @@ async def _depart(club: Club, sql: Sql, user: int, live: list[Table]) -> Departu
     for server, member in records.items():
         departure.lobbies.extend(await seating.withdraw(sql, server, marks[member.id]))
         await trophies.delete(sql, member)
+        await daily.delete(sql, member)
         await club.retention.note_departure(sql, server)
     return departure
 

@@ -103,6 +103,6 @@ async def standings(
     latest = (await servers.settings_of(sql, request.server)).season
     if season is not None and not 1 <= season <= latest:
         raise Refusal(Why.UNKNOWN_SEASON, name=latest)
-    span = period.span(season or latest, now)
+    span = board.span(period, season or latest, now)
     caller = await members.find(sql, request.server, request.person.user)
     return await Ranking(sql, request.server, span, board).page(page, caller)

@@ -58,6 +58,11 @@ class Why(Enum):
     NOT_YOUR_GAME = auto()
     SHARED_ALREADY = auto()
 
+    # The daily deal
+    TRIED_TODAY = auto()
+    DAY_CLOSED = auto()
+    TRY_DAMAGED = auto()
+
 
 class Refusal(Exception):
     """A request that changed nothing. `facts` fill in the reply, as plain text."""

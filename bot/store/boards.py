@@ -17,12 +17,24 @@ from bot.store.database import Sql, insert, marks
 Row = Entry
 
 
-_SCORE = {
-    Board.WINS: "wins",
-    Board.RATE: "rate",
-    Board.STREAK: "best_streak",
-    Board.WARS: "wars_won",
-    Board.POT: "biggest_pot",
+class _Source(NamedTuple):
+    """Where a board is stored. Each has an index on its server, its span and its score."""
+
+    score: str
+    table: str = "standings"
+    span: str = "span"
+    details: str = "wins, games"
+    """The rest of an `Entry`."""
+
+
+_SOURCES = {
+    Board.WINS: _Source("wins"),
+    Board.RATE: _Source("rate"),
+    Board.STREAK: _Source("best_streak"),
+    Board.WARS: _Source("wars_won"),
+    Board.POT: _Source("biggest_pot"),
+    Board.DAILY: _Source("score", "daily_scores", "day", "0, 0, streak"),
+    Board.TITLES: _Source("titles", "titles", details="0, 0"),
 }
 
 
@@ -80,8 +92,9 @@ class Ranking:
     """One board of one server over one span."""
 
     def __init__(self, sql: Sql, server: int, span: int, board: Board = Board.WINS) -> None:
-        self._sql, self._keys, self._score = sql, (server, span), _SCORE[board]
-        self._entries = "standings WHERE server = ? AND span = ?"
+        self._sql, self._keys = sql, (server, span)
+        self._score, self._table, self._span, self._details = _SOURCES[board]
+        self._entries = f"{self._table} WHERE server = ? AND {self._span} = ?"
         if board is Board.RATE:
             self._entries += f" AND games >= {GAMES_FOR_A_RATE}"
 
@@ -95,7 +108,7 @@ class Ranking:
 
     async def row_of(self, member: Member) -> Entry | None:
         found = await self._sql.run(
-            f"SELECT {self._score}, wins, games FROM {self._entries} AND member = ?",
+            f"SELECT {self._score}, {self._details} FROM {self._entries} AND member = ?",
             *self._keys,
             member.id,
         )
@@ -110,13 +123,14 @@ class Ranking:
 
     async def _rows(self, skip: int) -> list[Entry]:
         # The inner query skips along the board's index alone, which keeps deep pages quick.
+        key = f"server, {self._span}, member"
         found = await self._sql.run(
             f"""
-            SELECT member, name, score, wins, games FROM (
-                SELECT server, span, member, {self._score} AS score FROM {self._entries}
-                ORDER BY score DESC, member LIMIT ? OFFSET ?
-            ) AS page JOIN standings USING (server, span, member) JOIN members ON id = member
-            ORDER BY score DESC, member
+            SELECT member, name, merit, {self._details} FROM (
+                SELECT {key}, {self._score} AS merit FROM {self._entries}
+                ORDER BY merit DESC, member LIMIT ? OFFSET ?
+            ) AS page JOIN {self._table} USING ({key}) JOIN members ON id = member
+            ORDER BY merit DESC, member
             """,
             *self._keys,
             PAGE_SIZE,

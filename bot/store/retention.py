@@ -17,6 +17,8 @@ _PURGES = (
             "games": "id",
             "standings": "server, span, member",
             "titles": "server, span, member",
+            "tries": "id",
+            "daily_scores": "server, day, member",
             "house_rules": "server, folded",
         }.items()
     ),

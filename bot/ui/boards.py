@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.model.boards import GAMES_FOR_A_RATE, Board, Entry, Period, Standings
 from bot.play.house import SeasonEnd
-from bot.ui.controls import Action, Option, Row, button, menu
+from bot.ui.controls import PRIMARY, Action, Option, Row, button, menu
 from bot.ui.names import told_apart
 from bot.ui.page import GOLD, Page, panel
 from bot.ui.text import dotted, lines, listed, paragraphs
@@ -16,6 +16,8 @@ BOARDS = {
     Board.STREAK: later("Best streak"),
     Board.WARS: later("Wars won"),
     Board.POT: later("Biggest pot"),
+    Board.DAILY: later("Daily deal"),
+    Board.TITLES: later("Titles"),
 }
 PERIODS = {
     Period.SEASON: later("This season"),
@@ -42,17 +44,32 @@ def board_page(
     )
     footer = dotted(
         say("Page {page} of {pages}", page=page + 1, pages=standings.pages),
-        say_count(
-            "From {count} game; a longer record weighs more",
-            "From {count} games; a longer record weighs more",
-            GAMES_FOR_A_RATE,
-        )
-        if board is Board.RATE
-        else say("Ranked games only"),
+        _what_counts(board),
     )
-    span = say("Season {season}", season=season) if season else PERIODS[period].said()
-    embed = panel(dotted(say("Leaderboard"), BOARDS[board].said(), span), text, GOLD, footer=footer)
+    title = dotted(say("Leaderboard"), BOARDS[board].said(), _span(board, period, season))
+    embed = panel(title, text, GOLD, footer=footer)
     return Page(embeds=[embed], rows=_controls(standings, board, period, caller, season))
+
+
+def _span(board: Board, period: Period, season: int | None) -> str:
+    if board is Board.DAILY:
+        return say("Today")
+    return say("Season {season}", season=season) if season else PERIODS[period].said()
+
+
+def _what_counts(board: Board) -> str:
+    match board:
+        case Board.RATE:
+            return say_count(
+                "From {count} game; a longer record weighs more",
+                "From {count} games; a longer record weighs more",
+                GAMES_FOR_A_RATE,
+            )
+        case Board.DAILY:
+            return say("A new deal each day, at 00:00 UTC")
+        case Board.TITLES:
+            return say("Tournaments of four or more")
+    return say("Ranked games only")
 
 
 def _controls(
@@ -61,24 +78,26 @@ def _controls(
     page, pinned = standings.page, [season] if season else []
     turn = Action.BOARD_PAGE, caller, board, period
     chosen = None if season else period
+    periods = menu(say("Period"), _options(PERIODS), Action.PERIOD, caller, board, chosen=chosen)
+    play = [button(say("Daily deal"), Action.DAILY, style=PRIMARY)]
     return [
         [
             button(say("Previous"), *turn, max(page - 1, 0), *pinned, enabled=page > 0),
             button(say("Next"), *turn, page + 1, *pinned, enabled=page + 1 < standings.pages),
         ],
         menu(say("Board"), _options(BOARDS), Action.BOARD, caller, period, *pinned, chosen=board),
-        menu(say("Period"), _options(PERIODS), Action.PERIOD, caller, board, chosen=chosen),
+        play if board is Board.DAILY else periods,
     ]
 
 
 def season_page(end: SeasonEnd) -> Page:
     podium, others = _top(end, Board.WINS, len(_MEDALS))
-    holders = {board: _top(end, board, 1) for board in end.leaders if board is not Board.WINS}
-    names = _names([*podium, *(row for rows, _ in holders.values() for row in rows[:_NAMED])])
+    tops = {board: _top(end, board, 1) for board in end.leaders if board is not Board.WINS}
+    names = _names([*podium, *(row for rows, _ in tops.values() for row in rows[:_NAMED])])
     winners = [_line(row, Board.WINS, names) for row in podium]
     text = paragraphs(
         lines(*winners, _and_others(others)) or say("Nobody won a ranked game."),
-        lines(*(_title_holders(board, *top, names) for board, top in holders.items())),
+        lines(*(_title_holders(board, *top, names) for board, top in tops.items())),
         _NEXT_SEASON.said(next=end.season + 1, season=str(end.season)),
     )
     return Page(embeds=[panel(say("Season {season} is over", season=end.season), text, GOLD)])
@@ -104,8 +123,12 @@ def _options(labels: dict[Board, Phrase] | dict[Period, Phrase]) -> list[Option]
 
 
 def _empty(board: Board, season: int | None) -> str:
+    if board is Board.DAILY:
+        return say("Nobody here has finished today's deal. `/daily` takes about a minute.")
     if season:
         return say("Nobody is on this board for season {season}.", season=season)
+    if board is Board.TITLES:
+        return say("Nobody is here yet. `/tournament create` opens a tournament to win.")
     return say_count(
         "Nobody is here yet. `/challenge` a friend and finish a game to get on this board.",
         "Nobody is here yet. `/challenge` a friend and finish {count} games to get on this board.",
@@ -133,6 +156,11 @@ def _score(row: Entry, board: Board) -> str:
             return say_count("{count} war", "{count} wars", score)
         case Board.POT:
             return say_count("{count} card", "{count} cards", score)
+        case Board.DAILY:
+            cards = say_count("{count} card", "{count} cards", score)
+            return dotted(cards, say_count("🔥 {count} day", "🔥 {count} days", row.streak))
+        case Board.TITLES:
+            return say_count("{count} title", "{count} titles", score)
 
 
 def _title_holders(
@@ -140,7 +168,14 @@ def _title_holders(
 ) -> str | None:
     if not best:
         return None
+    who = holders(best, unlisted, names)
+    line = say("**{board}:** {names}", board=BOARDS[board].said(), names=who)
+    return dotted(line, _score(best[0], board))
+
+
+def holders(best: list[Entry], unlisted: int, names: dict[int, str] | None = None) -> str:
+    """The first few of those who share a score, and how many more do."""
+    names = names or _names(best[:_NAMED])
     named, others = [names[row.member] for row in best[:_NAMED]], len(best[_NAMED:]) + unlisted
     rest = [say_count("{count} other", "{count} others", others)] if others else []
-    holders = say("**{board}:** {names}", board=BOARDS[board].said(), names=listed(named + rest))
-    return dotted(holders, _score(best[0], board))
+    return listed(named + rest)

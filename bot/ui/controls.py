@@ -55,6 +55,7 @@ class Action(StrEnum):
     SHARE = "share"  # game, battle
 
     DAILY = "daily"
+    SHARE_DAILY = "share-daily"  # try
 
     ASK_NEW_SEASON = "ask-new-season"  # season, [user who was granted the command]
     NEW_SEASON = "new-season"  # the same

@@ -2,12 +2,14 @@
 
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
+from bot.play.daily_shares import SharedScore
 from bot.play.debts import Moment, NoticeView
 from bot.play.house import SeasonEnd
 from bot.play.view import TableView
 from bot.ui import endings
 from bot.ui.asides import calling, nudge_line
 from bot.ui.boards import season_page
+from bot.ui.daily import shared_score_page
 from bot.ui.lobby import asked_again
 from bot.ui.page import Page
 from bot.ui.replay import shared_page
@@ -24,6 +26,8 @@ def notice_page(view: NoticeView) -> Page:
             return asked_again(lobby, [each for each in notice.members if not each.forgotten])
         case Moment(replay, pictures) if notice.by:
             return shared_page(replay, notice.by, pictures=pictures)
+        case SharedScore() as shared if notice.by:
+            return shared_score_page(shared, notice.by)
         case TableView() as table:
             return calling(notice.members, _about_table(notice, table), table)
         case _:

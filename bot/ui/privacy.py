@@ -40,6 +40,11 @@ _POLICY = (
         " mark in place of your ID and name, so that your opponents' records stay whole.",
         days=DAYS_KEPT,
     ),
+    later(
+        "**The daily deal:** deleting also removes your tries and your streak. Only a keyed hash"
+        " of your ID stays, to mark that you have had that day's try, until the day closes at"
+        " 01:00 UTC on the next."
+    ),
     later("The attached file holds your records. Games still being played are only listed."),
 )
 

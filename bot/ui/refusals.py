@@ -133,6 +133,13 @@ WORDING = {
     Why.SHARED_ALREADY: later(
         "That moment has been shared already. Step to another to share that."
     ),
+    Why.TRIED_TODAY: later(
+        "You have had today's try, though its record is deleted. The next deal comes at 00:00 UTC."
+    ),
+    Why.DAY_CLOSED: later("That day's deal has closed. `/daily` opens each day's, from 00:00 UTC."),
+    Why.TRY_DAMAGED: later(
+        "That game's saved record is damaged, so I cannot show it. A new deal comes tomorrow."
+    ),
     Why.NO_HISTORY: later("You have not finished a game here yet. `/challenge` starts one."),
 }
 

@@ -38,6 +38,7 @@ _CREDITS = {"razboi": later("Război is War as it is played in Romania.")}
 _COMMANDS = {
     later("Play"): (
         later("`/challenge` up to three opponents, or nobody for an open lobby"),
+        later("`/daily` is one deal a day, the same for everyone"),
         later("`/flip` turns your card, like the button"),
         later("`/auto` flips for you, up to a war or to the end"),
         later("`/table` brings your table back down"),

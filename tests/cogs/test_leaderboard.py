@@ -3,10 +3,12 @@ import re
 import pytest
 
 from bot.model.member import Person
-from bot.play import records
+from bot.play import privacy, records
 from bot.play.clock import DAY
 from bot.play.privacy import export
 from bot.play.refusals import Why
+from bot.store import members, titles
+from bot.ui.boards import season_page
 from tests.deals import seed_where
 from tests.room import Room, controls_of, labels_of, private, refusal, text_of
 
@@ -264,3 +266,25 @@ async def test_a_log_that_breaks_the_rules_is_not_replayed(room):
     await room.win(room.ana, room.ben)
     await room.club.db.write("UPDATE games SET log = ?", '[[0, "steal", 0, 0]]')
     assert refusal(await room.slash(room.ana, "replay")) is Why.UNKNOWN_GAME
+
+
+async def test_titles_are_ranked_by_season_and_are_in_the_privacy_file(room):
+    async def crown(*champions, season):
+        async with room.club.db.transaction() as sql:
+            for each in champions:
+                member = await members.remember(sql, room.server.id, Person(each.id, each.name))
+                await titles.add(sql, room.server.id, [0, season], member)
+
+    async def board(**options):
+        page = (await room.slash(room.dee, "leaderboard", board="titles", **options)).response
+        return re.findall(r"#(\d)\*\* . (\w+) · (\d) title", text_of(page))
+
+    await crown(room.ana, room.ben, room.ben, season=1)
+    end = await room.club.house.end_season(room.server.id, 1)
+    assert "**Titles:** Ben · 2 titles" in text_of(season_page(end))
+    await crown(room.ana, season=2)
+    assert await board() == [("1", "Ana", "1")]
+    assert await board(season=1) == [("1", "Ben", "2"), ("2", "Ana", "1")]
+    assert await board(period="all") == [("1", "Ana", "2"), ("1", "Ben", "2")]
+    (server,) = (await privacy.export(room.club.db.live, room.ben.id))["servers"]
+    assert server["titles"] == [{"period": name, "titles": 2} for name in ("all time", "season 1")]

@@ -67,7 +67,7 @@ async def compare_all_boards(path, history):
                 score = Score(member.id, number, 1, won, wars, pot, True, False, "classic", 1, 0)
                 await boards.add(sql, server, [each.span(season, at) for each in Period], score)
         caller = await members.find(db.live, 1, 0)
-        for board in Board:
+        for board in set(Board) - {Board.DAILY, Board.TITLES}:
             for period in Period:
                 ranking = Ranking(db.records, 1, period.span(2, MONDAY), board)
                 first = await ranking.page(0, caller)

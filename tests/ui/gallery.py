@@ -1,6 +1,7 @@
 """Every page, with the longest names and large numbers. Only the bot's own wording has letters."""
 
 import asyncio
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product
@@ -13,6 +14,7 @@ from bot.engine.rules import OPTIONS, Length
 from bot.engine.strategy import autoplay, play_out
 from bot.engine.variants import CLASSIC, PRESETS
 from bot.model.boards import Board, Entry, Period, Standings
+from bot.model.daily import Deal, Placing, Try
 from bot.model.handle import Handle
 from bot.model.links import Links
 from bot.model.lobby import Guest, Kind, Lobby, Stage
@@ -24,6 +26,9 @@ from bot.model.settings import Feed, Settings
 from bot.model.table import Closing, Order, Result, Seat, Table
 from bot.model.trophies import Trophy
 from bot.play import moves, pace
+from bot.play.daily import LiveTry, Scorecard
+from bot.play.daily_game import finish_of
+from bot.play.daily_shares import SharedScore
 from bot.play.debts import Moment, NoticeView
 from bot.play.house import SeasonEnd
 from bot.play.lobby_view import LobbyView
@@ -31,7 +36,7 @@ from bot.play.records import History, Stats
 from bot.play.refusals import Refusal, Why
 from bot.play.replays import play_again
 from bot.play.view import full_view, table_view
-from bot.ui import asides, boards, lobby, privacy, records, rulebook, settings
+from bot.ui import asides, boards, daily, lobby, privacy, records, rulebook, settings
 from bot.ui.notices import notice_page
 from bot.ui.refusals import refusal_page
 from bot.ui.replay import replay_page
@@ -64,7 +69,7 @@ RESULTS = [
 def gallery():
     """Each item draws one page, in the language that is then spoken."""
     parts = (tables, rarities, results, lobbies, pasts, standings, stats, rule_book, management)
-    return [draw for part in parts for draw in part()]
+    return [draw for part in (*parts, dailies) for draw in part()]
 
 
 def table_of(variant, seats, length=Length.QUICK, order=Order.HAND, **chosen):
@@ -201,13 +206,30 @@ def pasts():
 
 
 def standings():
-    rows = [Entry(1, n, LONGEST, MANY, MANY, MANY) for n in range(11)]
+    rows = [Entry(1, n, LONGEST, MANY, MANY, MANY, MANY) for n in range(11)]
     pages = Standings(MANY, MANY, rows[:10], rows[10]), Standings(0, 1, [], None)
     for page, board, period, season in product(pages, Board, Period, (None, MANY)):
         yield partial(boards.board_page, page, board, period, ID, season)
     for leaders in (rows[:10], []):
         end = SeasonEnd(MANY, dict.fromkeys(Board, leaders), dict.fromkeys(Board, len(leaders)))
         yield notice(Topic.SEASON, end)
+
+
+def dailies():
+    table = table_of(PRESETS["steal"], 2)
+    yield partial(daily.daily_page, LiveTry(MANY, table_view(table), overdue=True))
+    yield partial(daily.surrender_question, MANY)
+    deal = Deal(MANY, 27, table.game.seed, None)
+    for game in (play_out(deepcopy(table.game), 26), table.game):
+        if not game.battles:
+            game.surrender(0)
+        finish = finish_of(Try(MANY, deal, ID, MEMBERS[0], game.step, tuple(game.log)))
+        for score, others in product((26, 27, 28), (0, MANY)):
+            placing = Placing(MANY, others, 54, listed=False, shared=False)
+            facts = MEMBERS[:2], finish, score, deal.par, MANY, placing, list(Trophy)
+            yield partial(daily.daily_page, Scorecard(MANY, MANY, *facts, True, True, not others))
+    winners = [Entry(1, n, LONGEST, 54) for n in range(10)]
+    yield notice(Topic.DAILY, SharedScore(MANY, 54, 27, MANY, (True, False), MANY, winners, MANY))
 
 
 def stats():

@@ -110,3 +110,48 @@ CREATE TABLE schedules (
     due_at REAL NOT NULL
 ) STRICT;
 CREATE INDEX schedules_due ON schedules (due_at);
+
+-- The daily deal. Days are numbered as in `results`.
+CREATE TABLE days (
+    id INTEGER PRIMARY KEY,
+    par INTEGER NOT NULL,
+    seed BLOB NOT NULL,
+    secret BLOB,  -- the key of its marks; NULL once the day has closed
+    due_at REAL  -- when to close it
+) STRICT;
+CREATE INDEX days_due ON days (due_at) WHERE due_at IS NOT NULL;
+
+-- A keyed hash of each user who has had their try on a day that is still open.
+CREATE TABLE marks (
+    day INTEGER NOT NULL,
+    mark BLOB NOT NULL,
+    PRIMARY KEY (day, mark)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE tries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- old buttons must never meet a reused number
+    day INTEGER NOT NULL,
+    server INTEGER NOT NULL,
+    member INTEGER NOT NULL,
+    step INTEGER NOT NULL DEFAULT 0,
+    log TEXT NOT NULL DEFAULT '[]',
+    press INTEGER NOT NULL DEFAULT 0,  -- the interaction that last changed it
+    ended_at REAL,
+    score INTEGER NOT NULL DEFAULT 0,
+    streak INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (member, day)
+) STRICT;
+CREATE INDEX tries_server ON tries (server);
+
+-- A finished try is listed where it was begun, and wherever its member has shared it.
+CREATE TABLE daily_scores (
+    server INTEGER NOT NULL,
+    day INTEGER NOT NULL,
+    member INTEGER NOT NULL,
+    score INTEGER NOT NULL,
+    streak INTEGER NOT NULL,
+    shared INTEGER NOT NULL,
+    PRIMARY KEY (server, day, member)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX daily_scores_best ON daily_scores (server, day, score DESC);
+CREATE INDEX daily_scores_member ON daily_scores (member);

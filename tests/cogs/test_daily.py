@@ -1,0 +1,249 @@
+"""The daily deal, as members meet it."""
+
+import json
+import re
+from itertools import islice
+
+import pytest
+
+from bot.engine.game import Game
+from bot.engine.level import Level
+from bot.engine.rules import Length
+from bot.engine.strategy import play_out
+from bot.model.daily import begins_at, day_of
+from bot.play.clock import HOUR, MINUTE
+from bot.play.daily_game import VARIANT
+from bot.play.refusals import Why
+from tests.deals import seeds
+from tests.room import Room, controls_of, labels_of, private, refusal, text_of
+
+
+@pytest.fixture
+async def abroad(room):
+    """A second server, with the same members."""
+    server = room.env.create_guild()
+    members = [server.add_member(member.user) for member in room.members]
+    return Room(room.env, server.create_text_channel("general"), members)
+
+
+@pytest.fixture
+def shoe(shoe):
+    """On these first two days, Auto is never left without a card."""
+    shoe.next += islice(filter(scores_on_auto, seeds()), 2)
+    return shoe
+
+
+def scores_on_auto(seed):
+    game = Game.deal(VARIANT.duel, 2, seed, Length.QUICK)
+    return len(play_out(game, 26, (Level.CASUAL, Level.SHARP)).hands[0]) > 1
+
+
+async def daily(room, member):
+    reply = (await room.slash(member, "daily")).response
+    assert reply.ephemeral
+    return reply
+
+
+async def step(room, member, table, times=1, offer="Steal"):
+    for _ in range(times):
+        await room.press(
+            member, offer if offer in labels_of(table, enabled=True) else "Flip", table
+        )
+    return table
+
+
+async def by_hand(room, member, offer="Steal"):
+    table = await daily(room, member)
+    while "Share" not in labels_of(table):
+        await step(room, member, table, offer=offer)
+    return table
+
+
+async def on_auto(room, member):
+    table = await daily(room, member)
+    await room.press(member, "Auto", table)
+    return table
+
+
+async def surrendered(room, member):
+    question = (await room.press(member, "Surrender", await daily(room, member))).response
+    await room.press(member, "Surrender", question)
+    return question
+
+
+async def tomorrow(room, at=2 * HOUR):
+    """Negative seconds stop short of midnight."""
+    now = room.env.now().timestamp()
+    await room.restart(down_for=begins_at(day_of(now) + 1) + at - now)
+
+
+async def board(room):
+    page = (await room.slash(room.dee, "leaderboard", board="daily")).response
+    return re.findall(r"(\w+) · (\d+) cards? · 🔥 (\d+)", text_of(page))
+
+
+async def exported(room, member):
+    (file,) = (await room.slash(member, "privacy")).response.attachments
+    return await file.read()
+
+
+async def forget(room, member):
+    page = (await room.slash(member, "privacy")).response
+    await room.press(member, "Delete my data", page)
+    await room.press(member, "Yes, delete my data", page)
+
+
+def score_on(result):
+    return re.search(r"You scored \*\*(\d+) card", text_of(result))[1]
+
+
+def cards_on(table):
+    return table.embeds[0].title, table.embeds[0].description
+
+
+async def test_two_members_two_servers_a_restart_and_midnight(room, abroad):
+    await tomorrow(room, at=-10 * MINUTE)
+    hers = await step(room, room.ana, await daily(room, room.ana), times=8)
+    his = await step(abroad, abroad.ben, await daily(abroad, abroad.ben), times=8)
+    assert text_of(hers).replace("Ana", "Ben") == text_of(his)
+    await abroad.press(abroad.ben, "Auto", his)
+    assert await board(abroad) == [("Ben", score_on(his), "1")]
+
+    await tomorrow(room, at=10 * MINUTE)
+    back = await daily(abroad, abroad.ana)
+    assert (cards_on(back), "This deal closes" in back.content) == (cards_on(hers), True)
+    await abroad.press(abroad.ana, "Auto", back)
+    assert score_on(back) == score_on(his)
+    assert "You are **#1** of 2 here" in text_of(back)
+    assert "There is a newer deal" in text_of(back)
+    assert await board(room) == await board(abroad) == []  # hers counted for its own day
+
+    new = await on_auto(room, room.ana)
+    assert new.content != back.content
+    assert await board(room) == [("Ana", score_on(new), "2")]
+    assert await board(abroad) == []
+
+
+async def test_a_try_is_one_a_day_and_is_listed_elsewhere_only_once_shared(room, abroad):
+    first = await by_hand(room, room.ana)
+    again = await daily(abroad, abroad.ana)
+    assert (score_on(again), await board(abroad)) == (score_on(first), [])
+    assert "You began it elsewhere" in text_of(again)
+    await abroad.press(abroad.ana, "Share", again)
+    assert await board(abroad) == await board(room) == [("Ana", score_on(first), "1")]
+    assert "elsewhere" not in text_of(again)
+
+
+async def test_the_result_compares_the_score_with_the_others_here(room):
+    best = score_on(await on_auto(room, room.ana))
+    result = await surrendered(room, room.ben)
+    assert f"The best of the others here scored {best}." in text_of(result)
+    assert "You are **#1** of 2 here." in text_of(await daily(room, room.ana))
+    assert await board(room) == [("Ana", best, "1"), ("Ben", "0", "1")]
+    assert "Ana" in private(await room.press(room.ben, "Leaderboard", result))
+
+
+async def test_a_day_closes_at_one_with_its_unfinished_tries(room):
+    table = await step(room, room.ana, await daily(room, room.ana), times=3)
+    result = await on_auto(room, room.ben)
+    await tomorrow(room, at=HOUR - 20)
+    assert cards_on(await daily(room, room.ana)) == cards_on(table)
+    await room.wait(20)
+    assert refusal(await room.press(room.ana, "Auto", table)) is Why.DAY_CLOSED
+    assert refusal(await room.press(room.ben, "Share", result)) is Why.DAY_CLOSED
+    assert await room.club.db.live.run("SELECT * FROM marks") == []
+    assert "Streak: 1 day." in text_of(await on_auto(room, room.ana))
+
+
+async def test_it_is_never_posted_and_takes_no_seat(room):
+    await room.slash(room.ana, "settings", feed="every", idle=1)
+    table = await step(room, room.ana, await daily(room, room.ana), times=6)
+    shown = cards_on(table)
+    assert refusal(await room.slash(room.ana, "table")) is Why.NO_GAME
+    await room.wait(3 * MINUTE)
+    await room.restart(down_for=HOUR)
+    assert cards_on(await daily(room, room.ana)) == shown
+    assert room.posts == []
+
+    await room.start()
+    await room.press(room.ana, "Auto", table)
+    assert (await room.game()).battles == 0
+    assert refusal(await room.slash(room.ana, "replay")) is Why.NO_HISTORY
+    assert "Ana" not in text_of((await room.slash(room.ana, "leaderboard")).response)
+
+
+async def test_nobody_else_can_press_or_see_a_try(room):
+    table = await daily(room, room.ana)
+    for control in controls_of(table)[:4]:
+        assert refusal(await room.forge(room.ben, control["custom_id"])) is Why.GAME_OVER
+    assert refusal(await room.forge(room.ana, "war:share-daily:1")) is Why.UNKNOWN_CONTROL
+    assert cards_on(await daily(room, room.ana)) == cards_on(table)
+
+
+async def test_the_panel_opens_it_in_private_and_stays_as_it_is(room):
+    await room.slash(room.ana, "panel")
+    (panel,) = room.posts
+    assert "You have one try." in private(await room.press(room.ben, "Daily deal"))
+    assert [(text_of(post), labels_of(post)) for post in room.posts] == [
+        (text_of(panel), labels_of(panel))
+    ]
+
+
+async def test_share_posts_squares_once_and_names_the_last_closed_day_s_winner(room):
+    best = score_on(await on_auto(room, room.ben))
+    await surrendered(room, room.cy)
+    await tomorrow(room)
+    result = await on_auto(room, room.ana)
+    share = controls_of(result)[1]["custom_id"]
+    await room.press(room.ana, "Share", result)
+    assert "Share" not in labels_of(result, enabled=True)
+    await room.restart()
+    await room.forge(room.ana, share)
+    (post,) = room.posts
+    text = text_of(post)
+    assert f"**Ana** scored **{score_on(result)} cards**" in text
+    assert [len(row) for row in re.findall("[🟩🟥⬜]+", text)] == [9, 9, 8]
+    assert f": Ben, with {best} cards." in text
+    assert (re.findall("[♠♥♦♣]", text), post.attachments) == ([], [])
+
+
+async def test_a_day_that_is_still_open_has_no_winner(room):
+    await on_auto(room, room.ben)
+    await tomorrow(room, at=10 * MINUTE)
+    await room.press(room.ana, "Share", await on_auto(room, room.ana))
+    assert "Ben" not in text_of(room.posts[0])
+
+
+async def test_the_file_has_the_seed_only_once_the_day_has_closed(room, shoe):
+    seed = shoe.next[0]
+    result = await on_auto(room, room.ana)
+    await tomorrow(room, at=10 * MINUTE)
+    early = await exported(room, room.ana)
+    (server,) = json.loads(early)["servers"]
+    assert server["daily_tries"][0]["score"] == int(score_on(result))
+    assert server["daily_board"][0]["streak"] == 1
+    assert seed.hex().encode() not in early
+    await room.restart(down_for=HOUR)
+    assert seed.hex().encode() in await exported(room, room.ana)
+
+
+async def test_deleting_removes_it_all_but_buys_no_second_try(room, abroad):
+    await on_auto(room, room.ana)
+    await tomorrow(room)
+    result = await on_auto(room, room.ana)
+    await forget(room, room.ana)
+    assert await board(room) == []
+    assert refusal(await room.press(room.ana, "Share", result)) is Why.GAME_OVER
+    assert refusal(await abroad.slash(abroad.ana, "daily")) is Why.TRIED_TODAY
+    assert json.loads(await exported(room, room.ana))["servers"] == []
+    assert await room.club.db.live.run("SELECT * FROM tries") == []
+    await tomorrow(room)
+    assert "Streak: 1 day." in text_of(await on_auto(room, room.ana))
+
+
+async def test_the_seventh_day_in_a_row_shows_its_trophy(room):
+    results = []
+    for _ in range(8):
+        results.append(text_of(await surrendered(room, room.ana)))
+        await tomorrow(room)
+    assert ["New trophy" in text for text in results] == [False] * 6 + [True, False]
