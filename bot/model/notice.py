@@ -19,11 +19,13 @@ class Topic(StrEnum):
     CUT_SHORT = "cut-short"  # about a table: a surrender, or a moderator's closing
     SHARED = "shared"  # about a finished game: one of its battles
     DAILY = "daily"  # about a try at the daily deal: its score
+    ROUND = "round"  # about a tournament: its players are called
+    CHAMPION = "champion"  # about a tournament: how it ended
 
     @property
     def is_ping(self) -> bool:
         """A ping goes out of date, and is then taken down. Any other notice stays."""
-        return self in (Topic.ASKED_AGAIN, Topic.NUDGE, Topic.YOUR_TURN)
+        return self in (Topic.ASKED_AGAIN, Topic.NUDGE, Topic.YOUR_TURN, Topic.ROUND)
 
 
 @dataclass(slots=True)
@@ -42,6 +44,7 @@ class Notice:
     until: float = 0
     """The deadline that it warns of."""
     battle: int = 0
+    round: int = 0
     nonce: str = field(default_factory=lambda: secrets.token_hex(12))
     id: int = 0
     version: int = 0

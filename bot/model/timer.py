@@ -12,6 +12,7 @@ class Timed(StrEnum):
     SERVER = "servers"
     DAY = "days"
     SCHEDULE = "schedules"
+    TOURNAMENT = "tournaments"
 
 
 class Timer(NamedTuple):

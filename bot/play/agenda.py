@@ -12,6 +12,7 @@ from bot.play.house import MAX_IDLE
 from bot.play.matchmaker import LOBBY_MINUTES, Matchmaker
 from bot.play.refusals import Refusal
 from bot.play.retention import Retention
+from bot.play.tournaments.director import Director
 from bot.store import timers
 from bot.store.database import Database
 
@@ -27,6 +28,7 @@ class Agenda:
         dealer: Dealer,
         matchmaker: Matchmaker,
         retention: Retention,
+        director: Director,
     ) -> None:
         self._db, self._clock = db, clock
         self._actions: dict[Timed, Callable[[int], Awaitable[object]]] = {
@@ -35,6 +37,7 @@ class Agenda:
             Timed.SERVER: retention.purge_some,
             Timed.DAY: partial(close_day, db, clock),
             Timed.SCHEDULE: partial(seasons.end_if_due, db, clock),
+            Timed.TOURNAMENT: director.tick,
         }
         self._seen_at = self._pulse_at = clock.now()
         self._saved_downtime = 0.0

@@ -11,6 +11,7 @@ from bot.model.language import ENGLISH
 from bot.model.member import Member
 from bot.model.settings import Settings
 from bot.model.table import Closing, Order, Recap, Result, Table
+from bot.model.tournament import Fixture
 from bot.play import lulls
 from bot.play.deadlines import ends_at
 from bot.play.pace import runs_alone
@@ -50,6 +51,7 @@ class TableView(NamedTuple):
     story: Story | None = None
     language: str = ENGLISH
     level: Level = Level.CASUAL
+    fixture: Fixture | None = None
 
     @property
     def shown(self) -> GameView:
@@ -83,6 +85,7 @@ def table_view(table: Table) -> TableView:
         changed_at=table.changed_at,
         starter=table.starter,
         language=table.language,
+        fixture=table.fixture,
         lull=view_of(lull) if (lull := lulls.on_show(table)) else None,
         level=table.level,
     )
