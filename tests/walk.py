@@ -25,7 +25,10 @@ def opponents(walk):
 
 
 COMMANDS = {
-    "challenge": lambda w: opponents(w) | maybe(w.dice, rules=RULES, length=("quick", "timed")),
+    "challenge": lambda w: (
+        opponents(w) | maybe(w.dice, rules=RULES, length=("quick", "timed"), level=("sharp",))
+    ),
+    "panel": lambda w: {},
     "flip": lambda w: {},
     "auto": lambda w: maybe(w.dice, until=("war", "end")),
     "table": lambda w: {},

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
-from bot.engine import sharp
 from bot.engine.cards import rank_of
 from bot.engine.game import Game
 from bot.engine.level import Level
 from bot.engine.rules import MAX_SEATS
+from bot.engine.sharp import best_top
 from bot.engine.view import view_of
 
 _CASUAL = Level.CASUAL  # every flip needs it, and looking up an enum's member is slow
@@ -15,9 +15,9 @@ ALL_CASUAL = (_CASUAL,) * MAX_SEATS
 
 
 def autoplay(game: Game, seat: int, level: Level = Level.CASUAL) -> None:
-    """Make the seat's next move. Casual always steals, and leaves the highest on top."""
+    """Make one move. Both levels always steal, and casual leaves the highest on top."""
     if game.offered:
-        game.decide(seat, steal=level is _CASUAL or sharp.should_steal(view_of(game)))
+        game.decide(seat, steal=True)
     elif level is _CASUAL or not _change_top(game, seat):
         game.flip(seat)
 
@@ -26,7 +26,7 @@ def _change_top(game: Game, seat: int) -> bool:
     """This is a move of its own, so that a table can show the new top before the next card."""
     if game.top_chooser != seat:
         return False
-    rank = sharp.best_top(view_of(game), seat)
+    rank = best_top(view_of(game), seat)
     if rank == rank_of(game.hands[seat].won[-1]):
         return False
     game.choose_top(seat, rank)

@@ -2,7 +2,7 @@
 
 from bot.model.boards import Board, Period
 from bot.ui.controls import GOOD, PRIMARY, Action, Row, button
-from bot.ui.page import NO_EMBEDS, Page, panel
+from bot.ui.page import Page, panel
 from bot.ui.wording import say
 
 _NOBODY = 0  # a board answers anyone but its caller in private
@@ -14,7 +14,7 @@ def panel_page() -> Page:
         " Press a button to play."
     )
     embed = panel(say("Playing War here"), text, footer=say("/help lists the commands."))
-    return Page(f"-# {NO_EMBEDS.said()}", [embed], panel_rows())
+    return Page(None, [embed], panel_rows())
 
 
 def panel_rows(*, alone: bool = False) -> list[Row]:

@@ -46,6 +46,18 @@ async def test_a_game_can_be_played_on_the_page(tmp_path):
 
 
 @needs_chromium
+async def test_a_first_game_takes_one_press_among_two_rows_at_360_pixels():
+    async with open_demo() as opened, phone(opened.preview.url, width=360) as page:
+        visitor = Visitor(page)
+        await expect(visitor.button("Leaderboard")).to_be_visible(timeout=WAIT)
+        buttons = visitor.log.locator("button.component-button")
+        tops = await buttons.evaluate_all("all => all.map(b => b.getBoundingClientRect().top)")
+        assert (len(tops), len(set(tops))) == (4, 2)
+        await visitor.press("Play the bot")
+        await visitor.see("Battle 1")
+
+
+@needs_chromium
 async def test_the_four_buttons_share_one_row_at_360_pixels():
     async with open_demo() as opened:
         await Room(opened.env, opened.channel, opened.members).start()

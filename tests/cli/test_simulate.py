@@ -90,6 +90,16 @@ def test_every_game_is_counted_once(summary, preset):
     assert found["battles"]["min"] < found["battles"]["max"]
 
 
+def test_levels_go_by_seat_and_set_the_number_of_players(summary):
+    found = summary("--rules=steal", "--levels=casual, Sharp,casual", "--games=39", "--seed=1")
+    assert found["levels"] == ["casual", "sharp", "casual"]
+    assert found["wins"][1] > sum(found["wins"]) / 2
+
+
+def test_levels_say_when_they_change_nothing(printed):
+    assert "levels=sharp,casual (no effect" in printed("--levels=sharp,casual", "--games=1")
+
+
 def test_a_quick_game_stops_at_26_battles(summary):
     assert summary("--length", "quick", "--games", "9", "--seed", "1")["battles"]["median"] == 26
 
@@ -165,6 +175,11 @@ def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
         (["--piles", ""], ["--piles", "2 to 4"]),
         (["--piles", "2|3|4|5|6"], ["2 to 4", "not 5"]),
         (["--piles", "A | 2", "--players", "3"], ["--players is 3", "2 piles"]),
+        (["--levels", "sharp,wise"], ["'wise'", "casual, sharp"]),
+        (["--levels", "sharp"], ["--levels", "2 to 4", "not 1"]),
+        (["--levels", ""], ["--levels", "2 to 4", "not 0"]),
+        (["--levels", "sharp,casual", "--players", "3"], ["2 levels", "3 players"]),
+        (["--levels", "sharp,casual", "--piles", "2|3|4"], ["2 levels", "3 players"]),
     ],
 )
 def test_a_mistake_is_named_with_what_would_do(capsys, arguments, named):

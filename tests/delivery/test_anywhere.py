@@ -17,7 +17,7 @@ from tests.faults.duel import Duel, number_on
 from tests.standin import Kind, until
 
 USER_INSTALL = {"integration_types_config": {"0": {}, "1": {}}}
-MANAGERS_COMMANDS = {"settings", "newseason", "houserules", "endgame"}
+MANAGERS_COMMANDS = {"settings", "newseason", "houserules", "endgame", "panel"}
 
 
 @pytest.fixture(autouse=True)

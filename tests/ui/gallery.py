@@ -8,6 +8,7 @@ from itertools import product
 from bot.engine.battle import Verdict
 from bot.engine.feat import Deed, Feat
 from bot.engine.game import Game
+from bot.engine.level import Level
 from bot.engine.outcome import Ending
 from bot.engine.rules import OPTIONS, Length
 from bot.engine.strategy import autoplay, play_out
@@ -31,6 +32,7 @@ from bot.play.replays import play_again
 from bot.play.view import full_view, table_view
 from bot.ui import asides, boards, lobby, privacy, records, rulebook, settings
 from bot.ui.notices import notice_page
+from bot.ui.panel import panel_page
 from bot.ui.refusals import refusal_page
 from bot.ui.replay import replay_page
 from bot.ui.table import opening_page, table_page
@@ -62,7 +64,7 @@ RESULTS = [
 def gallery():
     """Each item draws one page, in the language that is then spoken."""
     parts = (tables, rarities, results, lobbies, pasts, standings, stats, rule_book, management)
-    return [draw for part in parts for draw in part()]
+    return [draw for part in (*parts, panels_and_levels) for draw in part()]
 
 
 def table_of(variant, seats, length=Length.QUICK, order=Order.HAND, **chosen):
@@ -169,6 +171,19 @@ def lobbies():
     for variant, typical in product(VARIANTS, (None, MANY)):
         again = replace(one, variant=variant, stage=Stage.WAITING, kind=Kind.DUEL, rematch_of=1)
         yield partial(lobby.lobby_page, LobbyView(again, (*PRESETS.values(),) * 7, None, typical))
+
+
+def panels_and_levels():
+    yield panel_page
+    for kind, variant, seats in product(Kind, PRESETS.values(), (1, 2)):
+        guests = [Guest(member, True) for member in MEMBERS[:seats]]
+        one = Lobby(ID, ID, ID, 0, kind, variant, Length.FULL, guests, copy=COPY, level=Level.SHARP)
+        yield partial(lobby.lobby_page, LobbyView(one))
+        yield partial(lobby.whereabouts, one, ID)
+    for variant in PRESETS.values():
+        table = table_of(variant, 2)
+        table.seats[1] = Seat(MEMBERS[1]._replace(is_bot=True), Order.AUTO, level=Level.SHARP)
+        yield partial(table_page, table_view(table))
 
 
 def pasts():

@@ -1,0 +1,163 @@
+"""The buttons of `/panel` and `/help`."""
+
+import asyncio
+
+import pytest
+
+from bot.engine.rules import Length
+from bot.play.refusals import Why
+from bot.ui.controls import Action, custom_id
+from tests.room import labels_of, private, refusal, text_of
+from tests.standin import until
+
+BUTTONS = ["Play the bot", "Find an opponent", "Daily deal", "Leaderboard"]
+FIND = "Find an opponent"
+
+
+@pytest.fixture
+async def panel(room):
+    """Whatever is pressed, it stays as it was posted."""
+    await room.slash(room.ana, "panel")
+    (posted,) = room.posts
+    before = text_of(posted)
+    yield posted
+    assert (text_of(room.now(posted)), labels_of(room.now(posted))) == (before, BUTTONS)
+
+
+def lobbies(room):
+    return [text_of(post) for post in room.posts if "Join" in labels_of(post)]
+
+
+async def test_only_managers_may_post_it(room):
+    command = room.env.bot.tree.get_command("panel")
+    assert [name for name, needed in command.default_permissions if needed] == ["manage_guild"]
+
+
+async def test_it_is_in_the_server_s_language(room):
+    await room.slash(room.ana, "settings", language="de")
+    await room.slash(room.ana, "panel")
+    assert "Rangliste" in labels_of(room.posts[-1])
+
+
+async def test_one_press_starts_a_quick_game_of_the_server_s_rules_for_ever(room, panel):
+    await room.slash(room.ana, "settings", rules="razboi")
+    await room.restart(down_for=3600)
+    await room.press(room.ben, "Play the bot")
+    view = await room.view()
+    assert (view.variant.name, view.game.length) == ("razboi", Length.QUICK)
+    assert [seat.member.user for seat in view.seats] == [room.ben.id, room.bot.id]
+    await room.press(room.ben, "Auto")
+    await room.wait(60)
+    assert "Rematch" in labels_of(room.posts[-1])
+
+
+async def test_help_has_the_same_buttons_and_its_games_are_public(room):
+    shown = (await room.slash(room.ben, "help")).response
+    assert labels_of(shown.message) == BUTTONS
+    await room.press(room.ben, "Play the bot", shown)
+    assert room.posts == [room.table]
+
+
+@pytest.mark.parametrize(("label", "then"), [("Play the bot", "Flip"), (FIND, "Join")])
+async def test_a_seated_member_chooses_between_the_games(room, panel, label, then):
+    await room.press(room.ben, "Play the bot")
+    first = await room.table_id(room.ben)
+    asked = await room.press(room.ben, label)
+    assert "already at a table" in private(asked)
+    assert (len(room.posts), await room.table_id(room.ben)) == (2, first)
+    await room.press(room.ben, "Leave and play", asked.response)
+    assert await room.table_id(room.ben) != first
+    assert then in labels_of(room.posts[-1], enabled=True)
+
+
+async def test_the_first_to_look_opens_a_lobby_and_the_next_joins_it(room, panel):
+    await room.press(room.ben, FIND)
+    way = f"/{room.lobby.id})"
+    assert "Nobody else has joined" in private(await room.press(room.ben, FIND))
+    for _ in range(2):
+        told = private(await room.press(room.cy, FIND))
+        assert told.startswith("You are in.")
+        assert told.endswith(way)
+    (lobby,) = lobbies(room)
+    assert lobby.count("**Cy** · in") == 1
+    assert "Press **Start** there" in private(await room.press(room.ben, FIND))
+    await room.press(room.ben, "Start")
+    assert len((await room.view()).seats) == 2
+
+
+async def test_the_fourth_starts_the_game(room, panel):
+    for member in room.members:
+        await room.press(member, FIND)
+    assert (lobbies(room), len((await room.view()).seats)) == ([], 4)
+
+
+async def test_the_oldest_is_joined_but_no_duel_nor_one_in_another_channel(room, panel):
+    await room.moved_to(room.server.create_text_channel("other")).challenge(room.ana)
+    await room.challenge(room.ana, room.dee)
+    await room.challenge(room.ben)
+    await room.challenge(room.cy)
+    await room.press(room.dee, FIND)
+    assert ["**Dee** · in" in lobby for lobby in lobbies(room)] == [True, False]
+
+
+async def test_a_lonely_host_joins_another_and_one_with_company_stays(room, panel):
+    for host in (room.ana, room.ben, room.cy):
+        await room.challenge(host)
+    await room.press(room.dee, "Join")
+    for member in (room.ana, room.ana, room.cy, room.dee):
+        await room.press(member, FIND)
+    assert [lobby.count(" · in") for lobby in lobbies(room)] == [0, 1, 1]
+    assert "**Ana** · in" in lobbies(room)[1]
+
+
+async def test_a_full_lobby_is_passed_over(room, panel):
+    await room.challenge(room.ana)
+    for member in (room.ben, room.cy):
+        await room.press(member, "Join")
+    await room.choose(room.ana, room.lobby, "quick")  # they keep their seats, and are asked again
+    await room.press(room.ana, "Add bot")
+    await room.press(room.dee, FIND)
+    assert ["Dee" in lobby for lobby in lobbies(room)] == [False, True]
+
+
+async def test_the_leaderboard_is_private_and_turns_in_place(room, panel):
+    await room.win(room.ana, room.ben)
+    board = await room.press(room.ana, "Leaderboard")
+    assert "1 win" in private(board)
+    posts = len(room.posts)
+    await room.choose(room.ana, board.response.message, "pot")
+    assert len(room.posts) == posts
+
+
+async def test_a_flood_of_presses_is_refused(room, panel):
+    for _ in range(31):
+        last = await room.forge(room.ben, custom_id(Action.FIND_OPPONENT))
+    assert refusal(last) is Why.TOO_MANY_CHALLENGES
+
+
+@pytest.mark.parametrize(("label", "then"), [("Play the bot", "Flip"), (FIND, "Join")])
+@pytest.mark.parametrize("lost", ["nothing", "the response", "its receipt"])
+async def test_two_presses_at_once_give_one_post_and_spare_the_panel(
+    discord, server, channel, label, then, lost
+):
+    panel = (await server.member("Mia", manage_guild=True).slash(channel, "panel")).message
+    posted, ana = panel.newest, server.member("Ana")
+    if lost != "nothing":
+        discord.faults.reset(route="callback", public=True, after=lost == "its receipt")
+    ana.press(panel, label), ana.press(panel, label)
+    await until(lambda: len(channel.messages) > 1)
+    await asyncio.sleep(120)
+    _, post = channel.messages
+    assert post.button(then)
+    assert panel.newest is posted
+
+
+@pytest.mark.parametrize(("kind", "finds"), [("bot", False), ("group", True)])
+async def test_help_in_a_dm_looks_for_an_opponent_only_where_one_can_be(
+    discord, server, kind, finds
+):
+    channel = discord.conversation(kind)
+    ana = channel.installer = server.member("Ana")
+    shown = (await ana.slash(channel, "help")).message
+    assert (FIND in [each["label"] for each in shown.controls]) is finds
+    assert (await ana.press(shown, "Play the bot")).message.button("Flip")
