@@ -92,7 +92,7 @@ def add_game(sql, totals, number, at, chance):
     server, spans = server_of(players[0]), [period.span(1, at) for period in Period]
     sql.execute(
         "INSERT INTO games VALUES (?, ?, ?, 1, ?, 'classic', '', '', 'full', ?, '[]', ?, '[1,2]',"
-        " ?, NULL)",
+        " ?, NULL, 'casual')",
         (number, BIG + number, server, at, chance.randbytes(32), str(list(players)), battles),
     )
     for place, member in enumerate(players, start=1):
