@@ -7,6 +7,7 @@ from bot.engine.shuffle import SEED_BYTES
 from bot.model.share import WHOLE, Share
 from bot.play.agenda import Agenda
 from bot.play.clock import Clock
+from bot.play.daily import Daily
 from bot.play.dealer import Dealer
 from bot.play.debts import Debts
 from bot.play.homes import Homes
@@ -41,6 +42,7 @@ class Club:
         self.roster = Roster(db, self.keeper)
         self.retention = Retention(db, self.clock, share)
         self.homes = Homes(db, self.clock, share)
+        self.daily = Daily(db, self.clock, new_seed)
         self.registrar = Registrar(db, self.clock, new_seed)
         self.director = Director(db, self.clock, self.dealer, new_seed)
         self.agenda = Agenda(
