@@ -44,6 +44,7 @@ bench: .venv/.bench
 	$(BIN)/python -m benchmarks.kills
 	$(BIN)/python -m benchmarks.surges
 	$(BIN)/python -m benchmarks.odds
+	$(BIN)/python -m benchmarks.sharp
 	$(BIN)/python -m benchmarks.engine $(CASES)
 
 screenshots: .venv/.dev
