@@ -15,6 +15,8 @@ from bot.model.member import Member
 from bot.model.place import Place
 from bot.model.records import Unranked
 from bot.model.settings import Settings
+from bot.model.tournament import Fixture
+from bot.model.trophies import Trophy
 
 
 class Order(StrEnum):
@@ -34,6 +36,7 @@ class Closing(StrEnum):
     MODERATOR = "moderator"
     LEFT = "left"
     CHANNEL_GONE = "channel-gone"
+    CALLED_OFF = "called-off"  # with its tournament
 
 
 @dataclass(slots=True)
@@ -75,6 +78,8 @@ class Result(NamedTuple):
     """The winner's rank on the season's board before and after, and their wins."""
     score: tuple[int, ...] = ()
     """By seat, the running score between these players."""
+    trophies: tuple[tuple[Trophy, ...], ...] = ()
+    """By seat, those newly earned."""
 
 
 @dataclass(slots=True)
@@ -113,6 +118,7 @@ class Table:
     shelved: bool = False
     """Whether it could not be read when last tried."""
     language: str = ENGLISH
+    fixture: Fixture | None = None
 
     @property
     def subject(self) -> Subject:

@@ -10,6 +10,8 @@ class Timed(StrEnum):
     TABLE = "tables"
     LOBBY = "lobbies"
     SERVER = "servers"
+    SCHEDULE = "schedules"
+    TOURNAMENT = "tournaments"
 
 
 class Timer(NamedTuple):

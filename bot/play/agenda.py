@@ -1,12 +1,17 @@
 """What is due, and what the passing of time does to all deadlines at once."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 from bot.model.timer import Timed, Timer
+from bot.play import seasons
 from bot.play.clock import DAY, MINUTE, Clock
 from bot.play.dealer import Dealer
 from bot.play.house import MAX_IDLE
 from bot.play.matchmaker import LOBBY_MINUTES, Matchmaker
 from bot.play.refusals import Refusal
 from bot.play.retention import Retention
+from bot.play.tournaments.director import Director
 from bot.store import timers
 from bot.store.database import Database
 
@@ -22,12 +27,15 @@ class Agenda:
         dealer: Dealer,
         matchmaker: Matchmaker,
         retention: Retention,
+        director: Director,
     ) -> None:
         self._db, self._clock = db, clock
-        self._actions = {
+        self._actions: dict[Timed, Callable[[int], Awaitable[object]]] = {
             Timed.TABLE: dealer.tick,
             Timed.LOBBY: matchmaker.expire,
             Timed.SERVER: retention.purge_some,
+            Timed.SCHEDULE: partial(seasons.end_if_due, db, clock),
+            Timed.TOURNAMENT: director.tick,
         }
         self._seen_at = self._pulse_at = clock.now()
         self._saved_downtime = 0.0
@@ -82,4 +90,5 @@ class Agenda:
         now = self._clock.now()
         async with self._db.transaction() as sql:
             await timers.rewind(sql, now, lobbies_expire_by=now + LOBBY_MINUTES * MINUTE)
+            await seasons.rewind(sql, now)
         self._clock.wake_by(now)
