@@ -10,6 +10,7 @@ from bot.model.notice import Notice, Topic
 from bot.model.share import WHOLE, Share
 from bot.model.tournament import Tournament
 from bot.play.clock import Clock
+from bot.play.daily_shares import SharedScore, shared_score
 from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view
@@ -31,7 +32,7 @@ class Finale(NamedTuple):
     pictures: bool
 
 
-About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | Tournament | Finale | None
+About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | Tournament | Finale | SharedScore | None
 
 
 class NoticeView(NamedTuple):
@@ -108,6 +109,8 @@ class Debts:
                 return await lobbies.load(self._db.live, notice.about)
             case Topic.SHARED:
                 return await self._moment(notice)
+            case Topic.DAILY:
+                return await shared_score(self._db.records, notice)
             case Topic.ROUND:
                 return await tournaments.load(self._db.live, notice.about)
             case Topic.CHAMPION:

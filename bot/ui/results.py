@@ -8,7 +8,7 @@ from bot.engine.outcome import Outcome
 from bot.play.view import TableView
 from bot.ui import battles, endings
 from bot.ui.names import name_shown, names_of
-from bot.ui.seats import seat_lines
+from bot.ui.seats import level_note, seat_lines
 from bot.ui.text import lines
 from bot.ui.trophies import table_line
 from bot.ui.wording import say, sentences
@@ -59,6 +59,7 @@ def _told(
     table: TableView, outcome: Outcome, battle: Battle, names: Sequence[str], trim: _Trim
 ) -> str:
     game, story, result, pictured = table.game, table.story, table.result, table.settings.pictures
+    notes = [level_note(seat.member, table.level, game) for seat in table.seats]
     feat = story.feat if story and trim < _Trim.FEAT else None
     opening = sentences(endings.winner_line(outcome, names), feat and endings.feat_line(feat))
     score = endings.score_line(result.score, names) if result and trim < _Trim.SCORE else None
@@ -71,7 +72,7 @@ def _told(
     return lines(
         news,
         None if pictured else _unpictured(table, outcome, battle, names),
-        seat_lines(battle, game, names, pictured=pictured),
+        seat_lines(battle, game, names, notes, pictured=pictured),
         result and endings.board_news(result, names[outcome.champions[0]]),
     )
 
