@@ -61,6 +61,7 @@ async def test_newseason_crowns_all_who_are_level_and_leaves_the_date(room):
     await room.press(room.ana, "New season", question)
     await room.press(room.ana, "Yes, end season 1", question)
     assert [await is_a_winner(room, each) for each in room.members] == [True, True, False, False]
+    await room.wait(10)  # for its post's turn in the channel, lest the next overtake it
     await room.restart(down_for=31 * DAY)
     assert announced(room) == ["Season 1 is over", "Season 2 is over"]
 
