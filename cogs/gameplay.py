@@ -131,6 +131,10 @@ class GameplayCog(WarCog, name="gameplay"):
         match reply:
             case Reply.IN_PLACE:
                 await self.courier.show_here(interaction, table.subject)
+            case Reply.POST if played.reply is reply and table.shown_in != interaction.channel_id:
+                # A battle was fought from the channel, out of sight of the table in its thread.
+                line = asides.after_move(table, played.seat, with_battle=True)
+                await self.courier.whisper(interaction, line, table.subject)
             case Reply.POST:
                 await self.courier.show_anew(interaction, table.subject)
             case Reply.PRIVATE:
@@ -141,8 +145,8 @@ class GameplayCog(WarCog, name="gameplay"):
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.club.keeper.clear_channel(channel.guild.id, channel.id)
+        await self.club.threads.clear_channel(channel.guild.id, channel.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self.club.keeper.clear_channel(event.guild_id, event.thread_id)
+        await self.club.threads.clear_channel(event.guild_id, event.thread_id)

@@ -7,16 +7,21 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery import reach
+from bot.delivery import reach, roles
+from bot.delivery.threads import lacking_for_threads
 from bot.engine.rules import Length
+from bot.model.champion_role import Snag
 from bot.model.change import NotSaved
 from bot.model.settings import Feed
 from bot.play import privacy
 from bot.play.house import MAX_IDLE
+from bot.play.refusals import Refusal, Why
 from bot.ui import settings as pages
 from bot.ui.asides import NOTHING_CHANGED
+from bot.ui.champion_role import RoleReport, role_refusal
 from bot.ui.controls import Action
 from bot.ui.options import LENGTHS
+from bot.ui.page import Page
 from bot.ui.privacy import FORGOTTEN, forget_question, privacy_page
 from cogs.base import WarCog, choices, control, holds, request_of, require, server_of
 from cogs.desk import is_brisk
@@ -31,6 +36,8 @@ class SettingsCog(WarCog, name="settings"):
         pictures="Whether tables show a picture of the cards",
         idle="Minutes before Auto takes an absent player's seat",
         language="The language of lobbies and tables",
+        threads="Whether each table gets its own thread",
+        champion_role="A role for the latest tournament champion. @everyone means none",
     )
     @app_commands.choices(
         length=choices(LENGTHS),
@@ -48,9 +55,14 @@ class SettingsCog(WarCog, name="settings"):
         pictures: bool | None = None,
         idle: app_commands.Range[int, 1, MAX_IDLE] | None = None,
         language: str | None = None,
+        threads: bool | None = None,
+        champion_role: discord.Role | None = None,
     ) -> None:
         require(interaction, "manage_guild")
-        house, server = self.club.house, server_of(interaction)
+        if champion_role and (snag := _snag_in_choice(interaction, champion_role)):
+            await self.courier.reply(interaction, role_refusal(snag, champion_role.id))
+            return
+        server = server_of(interaction)
         given = {
             "rules": await self.rules_meant(interaction, rules),
             "length": length and Length(length),
@@ -58,15 +70,34 @@ class SettingsCog(WarCog, name="settings"):
             "pictures": pictures,
             "idle": idle,
             "language": language,
+            "threads": threads,
+            "champion_role": champion_role
+            and (0 if champion_role.is_default() else champion_role.id),
         }
         if changes := {name: value for name, value in given.items() if value is not None}:
-            await house.change_settings(server, **changes)
-        current, default = await house.settings(server)
-        invite = "" if reach.is_member(interaction) else reach.invite_link(interaction.client)
-        page = pages.settings_page(
-            current, default, reach.lacking(interaction), saved=bool(changes), invite=invite
+            await self.club.house.change_settings(server, **changes)
+        if changes.get("champion_role"):
+            await self.club.awards.try_again(server)
+        await self.courier.reply(interaction, await self._page(interaction, saved=bool(changes)))
+
+    async def _page(self, interaction: Interaction, *, saved: bool) -> Page:
+        client, server = interaction.client, server_of(interaction)
+        current, default = await self.club.house.settings(server)
+        guild = client.get_guild(server)
+        role = RoleReport(
+            roles.snag_in(guild, current.champion_role) if current.champion_role else None,
+            await self.club.awards.failed_in(server),
+            "" if roles.may_manage_roles(guild) else roles.invite_link(client, server),
         )
-        await self.courier.reply(interaction, page)
+        return pages.settings_page(
+            current,
+            default,
+            reach.lacking(interaction),
+            saved=saved,
+            invite="" if guild else reach.invite_link(client),
+            for_threads=lacking_for_threads(interaction.app_permissions),
+            role=role,
+        )
 
     @app_commands.command(description="Announce this season's winners and start the next")
     @app_commands.default_permissions(manage_guild=True)
@@ -105,9 +136,12 @@ class SettingsCog(WarCog, name="settings"):
 
     @control(Action.FORGET)
     async def forget(self, interaction: Interaction) -> None:
+        held = await self.club.awards.of_user(interaction.user.id)
         await privacy.forget(self.club, interaction.user.id)
         await asyncio.gather(
-            self.courier.replace(interaction, FORGOTTEN.said()), privacy.wipe_log(self.club.db)
+            self.courier.replace(interaction, FORGOTTEN.said()),
+            self.courier.roles.take_back(held),
+            privacy.wipe_log(self.club.db),
         )
 
     @control(Action.NEVER_MIND)
@@ -131,3 +165,9 @@ class SettingsCog(WarCog, name="settings"):
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.club.retention.note_servers(present={guild.id}, removed=set())
+
+
+def _snag_in_choice(interaction: Interaction, role: discord.Role) -> Snag | None:
+    if not (reach.is_member(interaction) and isinstance(interaction.user, discord.Member)):
+        raise Refusal(Why.NOT_IN_SERVER)  # so nobody's roles are known
+    return roles.snag_in_choice(interaction.user, role)

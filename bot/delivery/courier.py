@@ -16,14 +16,17 @@ from bot.delivery.errors import ANSWERED, Undelivered
 from bot.delivery.outbox import Outbox
 from bot.delivery.reach import is_private_line, reach_of
 from bot.delivery.retired import RetiredCourier
+from bot.delivery.roles import Roles
 from bot.delivery.wire import FORCED_PRIVATE, Wire
 from bot.model.change import NotSaved, Subject, SubjectKind
 from bot.model.handle import Handle
+from bot.model.timer import Timed
 from bot.play.club import Club
 from bot.play.refusals import Refusal, Why
 from bot.ui.asides import CANNOT_SHOW
 from bot.ui.page import Page
 from bot.ui.refusals import refusal_page
+from bot.ui.threads import pointer_page
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +41,9 @@ class Courier(RetiredCourier):
     def __init__(self, client: discord.Client, club: Club) -> None:
         self.client, self._wire = client, Wire(client)
         self.outbox = Outbox(club, self._wire)
+        self._threads, self._keeper = club.threads, club.keeper
+        self.roles = Roles(client, self._wire.pacer, club.awards)
+        club.agenda.entrust(Timed.AWARD, self.roles.pass_on)
 
     async def reply(
         self, interaction: discord.Interaction, page: Page, *, private: bool = True
@@ -65,7 +71,7 @@ class Courier(RetiredCourier):
                 await self.replace(interaction, page)
             else:
                 await self.reply(interaction, page)
-            debt.spare = reach_of(interaction)
+            debt.spare, debt.spare_in = reach_of(interaction), interaction.channel_id
             debt.doubt()
 
     async def _respond(
@@ -87,10 +93,24 @@ class Courier(RetiredCourier):
                 raise Refusal(
                     Why.GAME_OVER if subject.kind is SubjectKind.TABLE else Why.LOBBY_OVER
                 )
+            if showing.thread and showing.thread != interaction.channel_id:
+                await self._show_from_afar(interaction, subject)
+                return
             if not await _logged(debt.call(showing.version, send(interaction, showing.page, debt))):
-                debt.spare = reach_of(interaction)
+                debt.spare, debt.spare_in = reach_of(interaction), interaction.channel_id
             if showing.remove:
                 debt.doubt()
+
+    async def _show_from_afar(self, interaction: discord.Interaction, table: Subject) -> None:
+        """In the channel of a table with a thread. The request that dealt it gets its line."""
+        view = await self._threads.look(table.id)
+        if not (view and view.line.copy and view.line.copy.token == interaction.token):
+            await self.whisper(interaction, pointer_page(await self._keeper.look(table.id)), table)
+        elif self.outbox.threader.may_start_in(view.line.place.channel):
+            await self._show(interaction, view.line.subject, self._publish)
+        else:
+            await self._threads.settle(table.id, 0)
+            await self._show(interaction, table, self._publish)
 
     async def _rewrite(self, interaction: discord.Interaction, page: Page, debt: Debt) -> Handle:
         try:

@@ -22,11 +22,15 @@ class Debt:
     shown: int = NOTHING
     """The version that the newest copy is sure to have reached."""
     final: bool = False
+    skipped: int | None = None
+    """A version that had nowhere to be shown, and so stays owed in the database."""
 
     copy: Handle | None = None
     stored_copy: Handle | None = None
     spare: Handle | None = None
     """A newer token than the copy's, which can post but not edit."""
+    spare_in: int | None = None
+    """The channel where it would post."""
     lost_message: int = 0
     """One that can no longer be edited."""
     in_doubt: bool = False

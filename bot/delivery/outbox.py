@@ -14,9 +14,11 @@ from bot.delivery.debt import Debt
 from bot.delivery.errands import Errand
 from bot.delivery.errors import CHANNEL_GONE, Setback, TooSoon, Undelivered
 from bot.delivery.showings import Showing
+from bot.delivery.threads import Threader
 from bot.delivery.wire import Wire
 from bot.model.change import Change, NotSaved, Subject
 from bot.model.handle import newest
+from bot.model.threads import AWAITED
 from bot.play.clock import DAY, steady
 from bot.play.club import Club
 
@@ -28,6 +30,7 @@ _AT_ONCE = 100
 class Outbox:
     def __init__(self, club: Club, wire: Wire) -> None:
         self._club, self._wire = club, wire
+        self.threader = Threader(wire.client, wire.pacer, club.threads)
         self._debts: dict[Subject, Debt] = {}
         self._answering: dict[object, list[Debt]] = {}
         """By task, the debts that wait for its response."""
@@ -169,13 +172,23 @@ class Outbox:
         if (showing := await self.draw(debt)) is None:
             debt.shown, debt.final, debt.stored_copy = debt.version, True, debt.copy
             return
+        if showing.thread == AWAITED and showing.worth_posting:  # its line will bring a new version
+            debt.shown = debt.skipped = showing.version
+            return
+        if debt.spare_in != showing.channel:
+            debt.spare = None
         for task, token in self._unanswered.items():
             if debt.copy and debt.copy.token == token:  # of no use until its response, so wait
                 self._hold_for(task, debt)
                 return
         try:
             errand = Errand(self._wire, self._club.debts, debt, showing)
-            await debt.call(showing.version, errand.run())
+            step = (
+                self.threader.advance(debt, showing, errand)
+                if showing.thread_name
+                else errand.run()
+            )
+            await debt.call(showing.version, step)
         except TooSoon as limit:
             debt.paced_in, debt.retry_at = showing.channel, steady() + limit.retry_after
             return
@@ -186,13 +199,14 @@ class Outbox:
                 "Gave up showing %s in channel %s: %s", debt.subject, showing.channel, error
             )
             if error.code == CHANNEL_GONE:
-                await self._club.keeper.clear_channel(showing.server, showing.channel)
+                await self._club.threads.clear_channel(showing.server, showing.channel)
             debt.shown, debt.stray_until = showing.version, 0
         debt.failures = 0
 
     async def _write_receipt(self, debt: Debt) -> None:
         await self.store_copy(debt)
         if not (debt.needs_a_call or debt.stray_until):
-            await self._club.debts.settle(debt.subject, debt.shown, final=debt.final)
+            if debt.shown != debt.skipped:
+                await self._club.debts.settle(debt.subject, debt.shown, final=debt.final)
             if not (debt.needs_a_call or debt.answers or debt.copy != debt.stored_copy):
                 del self._debts[debt.subject]

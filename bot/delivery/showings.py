@@ -5,17 +5,21 @@ from typing import NamedTuple
 
 from bot.model.change import SubjectKind
 from bot.model.handle import Handle
+from bot.model.language import ENGLISH
 from bot.model.lobby import Lobby, Stage
 from bot.model.member import Member
+from bot.model.threads import AWAITED
 from bot.play.club import Club
 from bot.play.debts import NoticeView, View
 from bot.play.lobby_view import LobbyView, lobby_view
+from bot.play.thread_lines import LineView
 from bot.play.view import TableView
 from bot.ui.languages import speaking
 from bot.ui.lobby import lobby_page
 from bot.ui.notices import notice_page
 from bot.ui.page import Page
 from bot.ui.table import opening_page, table_page
+from bot.ui.threads import line_page, thread_name
 
 
 class Showing(NamedTuple):
@@ -36,6 +40,10 @@ class Showing(NamedTuple):
     remove: bool = False
     """Whether its message should go. The page is then for where the bot cannot delete that."""
     nonce: str = ""
+    thread: int = 0
+    """A table's own, as in `Table`."""
+    thread_name: str = ""
+    """For a line whose thread is yet to be started."""
 
 
 def drawn(view: View, known: Handle | None = None) -> Showing:
@@ -52,6 +60,8 @@ def _language_of(view: View) -> str:
             return lobby.language
         case NoticeView(notice):
             return notice.language
+        case LineView(_, table):
+            return table.language if table else ENGLISH
 
 
 def _drawn(view: View, known: Handle | None) -> Showing:
@@ -60,7 +70,8 @@ def _drawn(view: View, known: Handle | None) -> Showing:
 
     match view:
         case TableView(starter=int(starter)) if is_first(view.copy):
-            return of_table(view, opening_page(view, view.seats[starter].member.user))
+            present = 0 if view.thread else view.seats[starter].member.user
+            return of_table(view, opening_page(view, present))
         case TableView():
             return of_table(view)
         case LobbyView(lobby):
@@ -68,6 +79,8 @@ def _drawn(view: View, known: Handle | None) -> Showing:
             return _of_lobby(view, pings if is_first(lobby.copy) else ())
         case NoticeView(notice):
             return _of_notice(view, first=is_first(notice.copy))
+        case LineView():
+            return _of_line(view)
 
 
 def of_table(table: TableView, page: Page | None = None) -> Showing:
@@ -75,13 +88,14 @@ def of_table(table: TableView, page: Page | None = None) -> Showing:
         kind=SubjectKind.TABLE,
         id=table.id,
         server=table.server,
-        channel=table.channel,
+        channel=table.shown_in,
         version=table.version,
         copy=table.copy,
         page=page or table_page(table),
         final=table.over,
         worth_posting=table.closing is None,
         since=table.changed_at,
+        thread=table.thread,
     )
 
 
@@ -122,4 +136,25 @@ def _of_notice(view: NoticeView, *, first: bool) -> Showing:
         since=notice.made_at,
         remove=notice.withdrawn,
         nonce=notice.nonce,
+    )
+
+
+def _of_line(view: LineView) -> Showing:
+    """One that was deleted comes back only to tell a result."""
+    line, table = view
+    name = thread_name(table) if table and table.thread == AWAITED and not table.closing else ""
+    stays = table is not None and not table.thread
+    return Showing(
+        kind=SubjectKind.LINE,
+        id=line.id,
+        server=line.place.server,
+        channel=line.place.channel,
+        version=line.version,
+        copy=line.copy,
+        page=line_page(table),
+        final=stays or bool(table and table.over and not name),
+        worth_posting=bool(name or (table and table.result and not stays)),
+        since=table.changed_at if table else 0,
+        remove=stays,
+        thread_name=name,
     )

@@ -46,7 +46,7 @@ class Wire:
     """Remembers what failed for good, since Discord blocks a bot that keeps on trying."""
 
     def __init__(self, client: discord.Client) -> None:
-        self._client, self._uploads, self.pacer = client, Uploads(), Pacer()
+        self.client, self._uploads, self.pacer = client, Uploads(), Pacer()
         self._closed: TTLCache[object, bool] = TTLCache(10_000, TOKEN_SECONDS, steady)
         self._failed_at: TTLCache[object, float] = TTLCache(10_000, TOKEN_SECONDS, steady)
         self._followed_up: TTLCache[str, int] = TTLCache(10_000, TOKEN_SECONDS, steady)
@@ -111,7 +111,7 @@ class Wire:
         """The public message that answered the copy's token, if one is known to have."""
 
         def look(route: _Route) -> Awaitable[Any]:
-            return self._fly(route, partial(tokens.fetch_response, self._client, copy))
+            return self._fly(route, partial(tokens.fetch_response, self.client, copy))
 
         try:
             message = await self._first_open([_Route(channel, copy)], look)
@@ -124,7 +124,7 @@ class Wire:
 
     async def edit(self, channel: int, copy: Handle, page: Page) -> Handle:
         def by_token(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return tokens.edit(self._client, copy, text, files)
+            return tokens.edit(self.client, copy, text, files)
 
         def as_the_bot(text: dict[str, Any], files: Any) -> Awaitable[Any]:
             return self._message(channel, copy).edit(**text, attachments=files)
@@ -143,7 +143,7 @@ class Wire:
         def delete(route: _Route) -> Awaitable[None]:
             if route.as_the_bot_to:
                 return self._fly(route, self._message(channel, copy).delete)
-            return self._fly(route, partial(tokens.delete, self._client, copy))
+            return self._fly(route, partial(tokens.delete, self.client, copy))
 
         try:
             await self._first_open(self._routes_to(channel, copy), delete)
@@ -163,7 +163,7 @@ class Wire:
         """Post as the bot, where the nonce makes a repeat harmless. Else follow up on a token."""
 
         def as_the_bot(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            place = self._client.get_partial_messageable(channel)
+            place = self.client.get_partial_messageable(channel)
             return place.send(**text, files=files, nonce=nonce)  # type: ignore[arg-type]
 
         async def send(route: _Route) -> Handle:
@@ -171,7 +171,7 @@ class Wire:
                 used, sent = latest.without_token(), await self._send(route, page, as_the_bot)
             else:
                 async with around_follow_up():
-                    follow_up = partial(tokens.follow_up, self._client, route.copy)
+                    follow_up = partial(tokens.follow_up, self.client, route.copy)
                     used, sent = route.copy, await self._send(route, page, follow_up)
                 self._followed_up[used.token] = self._followed_up.get(used.token, 0) + 1
             return used._replace(message=sent.result.id, original=False, picture=sent.picture)
@@ -219,4 +219,4 @@ class Wire:
         )
 
     def _message(self, channel: int, copy: Handle) -> discord.PartialMessage:
-        return self._client.get_partial_messageable(channel).get_partial_message(copy.message)
+        return self.client.get_partial_messageable(channel).get_partial_message(copy.message)

@@ -10,6 +10,7 @@ class SubjectKind(StrEnum):
     TABLE = "tables"
     LOBBY = "lobbies"
     NOTICE = "notices"
+    LINE = "lines"
 
 
 class Subject(NamedTuple):

@@ -34,6 +34,7 @@ class Closing(StrEnum):
     MODERATOR = "moderator"
     LEFT = "left"
     CHANNEL_GONE = "channel-gone"
+    THREAD_GONE = "thread-gone"
 
 
 @dataclass(slots=True)
@@ -113,6 +114,13 @@ class Table:
     shelved: bool = False
     """Whether it could not be read when last tried."""
     language: str = ENGLISH
+    thread: int = 0
+    """Its own: 0 for none, or `threads.AWAITED`."""
+
+    @property
+    def shown_in(self) -> int:
+        """Its thread if it has one, else its channel."""
+        return self.thread if self.thread > 0 else self.channel
 
     @property
     def subject(self) -> Subject:

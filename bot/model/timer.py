@@ -10,6 +10,7 @@ class Timed(StrEnum):
     TABLE = "tables"
     LOBBY = "lobbies"
     SERVER = "servers"
+    AWARD = "awards"
 
 
 class Timer(NamedTuple):

@@ -1,5 +1,7 @@
 """What is due, and what the passing of time does to all deadlines at once."""
 
+from collections.abc import Awaitable, Callable
+
 from bot.model.timer import Timed, Timer
 from bot.play.clock import DAY, MINUTE, Clock
 from bot.play.dealer import Dealer
@@ -24,13 +26,17 @@ class Agenda:
         retention: Retention,
     ) -> None:
         self._db, self._clock = db, clock
-        self._actions = {
+        self._actions: dict[Timed, Callable[[int], Awaitable[object]]] = {
             Timed.TABLE: dealer.tick,
             Timed.LOBBY: matchmaker.expire,
             Timed.SERVER: retention.purge_some,
         }
         self._seen_at = self._pulse_at = clock.now()
         self._saved_downtime = 0.0
+
+    def entrust(self, kind: Timed, action: Callable[[int], Awaitable[object]]) -> None:
+        """For a deadline whose action calls Discord."""
+        self._actions[kind] = action
 
     async def resume(self) -> None:
         """Take up where the last run stopped. Call this before the first press."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.model.handle import Handle
 from bot.model.notice import Notice, Topic
+from bot.model.place import Place
 from bot.model.table import Closing, Order, Seat, Table
 from bot.play.progress import Progress
 
@@ -44,5 +45,6 @@ def _notice(
     called = [seat.member for seat in seats if not seat.member.is_bot]
     handle = by or table.copy
     copy = handle and handle.for_a_new_post()
-    notice = Notice(table.place, topic, table.id, now, copy, called, language=table.language)
+    place = Place(table.server, table.shown_in)
+    notice = Notice(place, topic, table.id, now, copy, called, language=table.language)
     return notice if called else None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from bot.engine.shuffle import SEED_BYTES
 from bot.play.agenda import Agenda
+from bot.play.champion_role import Awards
 from bot.play.clock import Clock
 from bot.play.dealer import Dealer
 from bot.play.debts import Debts
@@ -13,6 +14,7 @@ from bot.play.keeper import Keeper
 from bot.play.matchmaker import Matchmaker
 from bot.play.retention import Retention
 from bot.play.roster import Roster
+from bot.play.threads import Threads
 from bot.store.database import Database
 
 
@@ -33,4 +35,5 @@ class Club:
         self.roster = Roster(db, self.keeper)
         self.retention = Retention(db, self.clock)
         self.agenda = Agenda(db, self.clock, self.dealer, self.matchmaker, self.retention)
+        self.threads, self.awards = Threads(db, self.keeper), Awards(db, self.clock)
         self.debts = Debts(db, self.clock, self.keeper, self.matchmaker)

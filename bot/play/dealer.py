@@ -195,7 +195,7 @@ def _renew(table: Table, now: float) -> None:
 
 def _seat_of(request: Request, table: Table, *, may_be_out: bool = False) -> int:
     # A table elsewhere gets the same answer as one that is gone, which reveals nothing.
-    if table.place != request.place:
+    if table.place != request.place and (table.server, table.thread) != request.place:
         raise Refusal(Why.GAME_OVER)
     seat = table.seat_of(request.person.user)
     if seat is None:

@@ -13,6 +13,8 @@ from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view
 from bot.play.matchmaker import Matchmaker
 from bot.play.replays import Replay, play_again
+from bot.play.thread_lines import LineView
+from bot.play.threads import Threads
 from bot.play.view import TableView
 from bot.store import debts, games, lobbies, notices, servers
 from bot.store.database import Database
@@ -32,12 +34,13 @@ class NoticeView(NamedTuple):
     """None once there is nothing left to tell of."""
 
 
-View: TypeAlias = TableView | LobbyView | NoticeView
+View: TypeAlias = TableView | LobbyView | NoticeView | LineView
 
 
 class Debts:
     def __init__(self, db: Database, clock: Clock, keeper: Keeper, matchmaker: Matchmaker) -> None:
         self._db, self._clock, self._keeper, self._matchmaker = db, clock, keeper, matchmaker
+        self._threads = Threads(db, keeper)
 
     def listen(self, listener: Callable[[Change], None]) -> None:
         """It hears of each committed change once, in the task that made it."""
@@ -57,6 +60,8 @@ class Debts:
             case SubjectKind.NOTICE:
                 notice = await notices.load(sql, subject.id)
                 return NoticeView(notice, await self._about(notice)) if notice else None
+            case SubjectKind.LINE:
+                return await self._threads.look(subject.id)
 
     async def note_copy(self, subject: Subject, copy: Handle) -> None:
         match subject.kind:
@@ -69,6 +74,8 @@ class Debts:
                     if notice := await notices.load(sql, subject.id):
                         notice.copy = newest(notice.copy, copy)
                         await notices.save(sql, notice)
+            case SubjectKind.LINE:
+                await self._threads.note_copy(subject.id, copy)
 
     async def settle(self, subject: Subject, version: int, *, final: bool) -> None:
         """That version has been shown, or never will be."""

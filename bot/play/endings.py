@@ -1,6 +1,7 @@
 """The one place that every table's end passes."""
 
 from bot.model.table import Table
+from bot.play import thread_lines
 from bot.play.results import record
 from bot.store import notices, rivalries, servers
 from bot.store.database import Sql
@@ -12,6 +13,7 @@ async def end(sql: Sql, table_id: int, table: Table | None, now: float) -> None:
     Whatever must happen if and only if a game has ended belongs here.
     """
     await notices.withdraw_pings(sql, table_id)
+    await thread_lines.end(sql, table_id, table)
     if table and not table.closing and (outcome := table.game.outcome):
         season = (await servers.settings_of(sql, table.server)).season
         result = await record(sql, table, outcome, season, now)

@@ -11,7 +11,7 @@ from bot.model.lobby import Guest, Kind, Lobby, Stage
 from bot.model.member import Member
 from bot.model.place import Place
 from bot.model.table import Order, Seat, Table
-from bot.play import pace
+from bot.play import pace, thread_lines
 from bot.play.clock import Clock
 from bot.play.deadlines import due_at
 from bot.play.request import Request
@@ -31,6 +31,7 @@ async def open_table(
     seed: bytes,
     request: Request | None = None,
     language: str = ENGLISH,
+    public: bool = True,
 ) -> Table:
     """Deal, and announce the table. With no `request` to answer, the bot posts it by itself."""
     now = clock.now()
@@ -51,6 +52,8 @@ async def open_table(
     await pace.catch_up(table, may_run=False)
     deadline = due_at(table, clock)
     await tables.create(sql, table, deadline)
+    if public:
+        await thread_lines.begin(sql, table, deadline)
     sql.changes.append(Change(table.subject, table.version))
     sql.afterwards.append(lambda: clock.wake_by(deadline))
     return table

@@ -48,11 +48,17 @@ class TableView(NamedTuple):
     lull: GameView | None = None
     story: Story | None = None
     language: str = ENGLISH
+    thread: int = 0
 
     @property
     def shown(self) -> GameView:
         """The moment that is on show, which the game may have left."""
         return self.lull or self.game
+
+    @property
+    def shown_in(self) -> int:
+        """Its thread if it has one, else its channel."""
+        return self.thread if self.thread > 0 else self.channel
 
     @property
     def subject(self) -> Subject:
@@ -81,6 +87,7 @@ def table_view(table: Table) -> TableView:
         changed_at=table.changed_at,
         starter=table.starter,
         language=table.language,
+        thread=table.thread,
         lull=view_of(lull) if (lull := lulls.on_show(table)) else None,
     )
 

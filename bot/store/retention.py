@@ -10,6 +10,7 @@ _PURGES = (
     *(
         f"DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} {_SOME})"
         for table, key in {
+            "awards": "id",
             "notices": "id",
             "lobbies": "id",
             "tables": "id",

@@ -19,7 +19,7 @@ from bot.store.servers import SETTINGS_COLUMNS, read_settings
 _SEAT = Layout(Seat, without=["member"])
 _TABLE = Layout(
     Table,
-    without=["id", "server", "channel", "settings", "version", "changed_at", "shelved"],
+    without=["id", "server", "channel", "settings", "version", "changed_at", "shelved", "thread"],
     variant=VARIANT,
     game=GAME,
     lull=GAME,
@@ -31,7 +31,7 @@ _TABLE = Layout(
 )
 _UPDATE = "UPDATE tables SET state = ?, version = ?, changed_at = ?, due_at = ? WHERE id = ?"
 _LOAD = f"""
-    SELECT tables.server, channel, version, changed_at, shelved, state,
+    SELECT tables.server, channel, version, changed_at, shelved, thread, state,
         {SETTINGS_COLUMNS}, {MEMBER_COLUMNS}
     FROM tables JOIN servers ON servers.id = tables.server
     JOIN seats ON table_id = tables.id JOIN members ON members.id = member
@@ -118,7 +118,9 @@ async def seated_at(sql: Sql, server: int, channel: int, user: int) -> int | Non
     """The table where the user is still playing."""
     table_id: int | None = await sql.value(
         "SELECT table_id FROM seats JOIN members ON members.id = member"
-        ' WHERE "user" = ? AND server = ? AND taken_in = ?',
+        " JOIN tables ON tables.id = table_id"
+        ' WHERE "user" = ? AND members.server = ? AND taken_in = channel'
+        " AND ? IN (channel, thread)",
         user,
         server,
         channel,
@@ -131,7 +133,7 @@ async def latest_of(sql: Sql, server: int, channel: int, user: int) -> int | Non
     table_id: int | None = await sql.value(
         "SELECT table_id FROM members JOIN seats ON members.id = member"
         " JOIN tables ON tables.id = table_id"
-        ' WHERE "user" = ? AND members.server = ? AND channel = ? AND shelved = 0'
+        ' WHERE "user" = ? AND members.server = ? AND ? IN (channel, thread) AND shelved = 0'
         " ORDER BY taken_in IS NULL, table_id DESC LIMIT 1",
         user,
         server,
@@ -151,7 +153,8 @@ async def of_member(sql: Sql, member: Member) -> list[int]:
 async def live_in(sql: Sql, place: Place) -> list[int]:
     """Newest first."""
     query = (
-        f"SELECT id FROM tables WHERE server = ? AND channel = ? AND {_IS_LIVE} ORDER BY id DESC"
+        f"SELECT id FROM tables WHERE server = ? AND ? IN (channel, thread) AND {_IS_LIVE}"
+        " ORDER BY id DESC"
     )
     return await sql.column(query, *place)
 
@@ -175,7 +178,7 @@ def _state(table: Table) -> str:
 
 
 def _table(table_id: int, rows: list[Any]) -> Table:
-    server, channel, version, changed_at, shelved, text, *settings = rows[0][:-4]
+    server, channel, version, changed_at, shelved, thread, text, *settings = rows[0][:-4]
     table = _TABLE.unpack(
         codec.read(text),
         id=table_id,
@@ -185,6 +188,7 @@ def _table(table_id: int, rows: list[Any]) -> Table:
         version=version,
         changed_at=changed_at,
         shelved=bool(shelved),
+        thread=thread,
     )
     if not len(rows) == len(table.seats) == len(table.game.hands):
         raise Unreadable("its seats and its hands do not match")

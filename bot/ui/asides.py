@@ -72,7 +72,7 @@ def linked(text: str, table: TableView) -> str:
     if not (table.copy and table.copy.message):
         return text
     return sentences(
-        text, link(say("Go to the table"), table.server, table.channel, table.copy.message)
+        text, link(say("Go to the table"), table.server, table.shown_in, table.copy.message)
     )
 
 

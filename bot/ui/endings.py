@@ -31,6 +31,7 @@ _CLOSINGS = {
     Closing.MODERATOR: later("Closed with no result: a moderator ended the game."),
     Closing.LEFT: later("Closed with no result: its player left."),
     Closing.CHANNEL_GONE: later("Closed with no result: its channel was deleted."),
+    Closing.THREAD_GONE: later("Closed with no result: its thread was deleted."),
 }
 _WORTH_TELLING = 0.35  # a winner with four aces is not unlikely for having few cards
 

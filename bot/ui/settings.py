@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.engine.variants import Variant
 from bot.model.language import AUTO, ENGLISH
 from bot.model.settings import Feed, Settings
+from bot.ui.champion_role import RoleReport, role_value, role_warnings
 from bot.ui.controls import GRAVE, Action, button
 from bot.ui.languages import LANGUAGES, own_name
 from bot.ui.options import LENGTHS, title_of
@@ -17,6 +18,7 @@ FEEDS = {
     Feed.EVERY: later("Every: each battle flipped by hand is a new post"),
 }
 _FOLLOWS = later("That of whoever opens the lobby")
+_ALL_WELL = RoleReport()
 SEASON_STARTED = Page(later("The new season has begun."))
 _NOT_A_MEMBER = later(
     "⚠️ I am not a member of this server, so a table with no press for 15 minutes cannot update"
@@ -29,9 +31,19 @@ def language_choices() -> dict[str, str]:
 
 
 def settings_page(
-    settings: Settings, default: Variant, lacking: Sequence[str], *, saved: bool, invite: str = ""
+    settings: Settings,
+    default: Variant,
+    lacking: Sequence[str],
+    *,
+    saved: bool,
+    invite: str = "",
+    for_threads: Sequence[str] = (),
+    role: RoleReport = _ALL_WELL,
 ) -> Page:
-    """`invite` is for a server that has the commands, but not the bot."""
+    """`invite` is for a server that has the commands, but not the bot.
+
+    `for_threads` are the permissions that a thread would miss here.
+    """
     idle = say_count(
         "Auto takes an absent player's seat after {count} minute",
         "Auto takes an absent player's seat after {count} minutes",
@@ -44,11 +56,15 @@ def settings_page(
         say("Pictures"): say("On") if settings.pictures else say("Off"),
         say("Idle"): idle,
         say("Language"): _language(settings.language),
+        say("Threads"): say("On") if settings.threads else say("Off"),
+        say("Champion role"): role_value(settings.champion_role, role),
         say("Season"): grouped(settings.season),
     }
     text = paragraphs(
         lines(*(f"**{name}** · {value}" for name, value in values.items())),
         _NOT_A_MEMBER.said(link=invite) if invite else _lack(lacking),
+        _lack_for_threads(for_threads) if settings.threads else None,
+        role_warnings(settings.champion_role, role),
     )
     title = say("Settings saved") if saved else say("Settings")
     footer = say("To change one, run /settings with that option.")
@@ -65,6 +81,15 @@ def _lack(permissions: Sequence[str]) -> str | None:
     return say(
         "⚠️ In this channel I lack {permissions}. Play works, but a table that has"
         " had no press for 15 minutes may not update or ping until the next one.",
+        permissions=listed(permissions),
+    )
+
+
+def _lack_for_threads(permissions: Sequence[str]) -> str | None:
+    if not permissions:
+        return None
+    return say(
+        "⚠️ Tables in this channel get no thread, since I lack {permissions}.",
         permissions=listed(permissions),
     )
 

@@ -164,7 +164,7 @@ class Interaction:
             "guild": {"id": server, "locale": "en-US", "features": ()},
             "channel_id": str(self.channel.id),
             "channel": self.channel.payload(),
-            "member": self.member.payload(),
+            "member": self.member.payload(self.channel.server),
             "app_permissions": str(self.channel.permissions.value),
             "attachment_size_limit": UPLOAD_LIMIT,
             "authorizing_integration_owners": self.channel.owners,

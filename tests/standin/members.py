@@ -9,6 +9,7 @@ from discord import Permissions
 from .interactions import AUTOCOMPLETE, COMMAND, COMPONENT, Interaction
 from .limits import BUTTON
 from .protocol import snowflake
+from .roles import Role
 
 EVERYDAY = Permissions(
     view_channel=True,
@@ -17,6 +18,7 @@ EVERYDAY = Permissions(
     embed_links=True,
     attach_files=True,
     read_message_history=True,
+    create_public_threads=True,
     use_application_commands=True,
 )
 SUBCOMMAND, GROUP, MENU = 1, 2, 3
@@ -27,6 +29,7 @@ class Member:
         self.id, self.name, self.is_bot = snowflake(), name, bot
         self.permissions = Permissions(EVERYDAY.value, **permissions)
         self.pings, self.locale = 0, "en-US"
+        self.roles = set()
 
     def __repr__(self):
         return self.name
@@ -42,11 +45,11 @@ class Member:
             "bot": self.is_bot,
         }
 
-    def payload(self):
+    def payload(self, server):
         permissions = Permissions.all() if self.permissions.administrator else self.permissions
         return {
             "user": self.user,
-            "roles": (),
+            "roles": [str(role.id) for role in self.roles if role.server is server],
             "flags": 0,
             "joined_at": "2024-01-01T00:00:00+00:00",
             "permissions": str(permissions.value),
@@ -114,6 +117,10 @@ def command_data(channel, command, values):
     data = {"id": registered["id"], "name": name, "type": 1, "options": options}
     if users := [value for value in values.values() if isinstance(value, Member)]:
         data["resolved"] = resolved(channel, users)
+    if roles := {
+        str(each.id): each.payload() for each in values.values() if isinstance(each, Role)
+    }:
+        data["resolved"] = data.get("resolved", {}) | {"roles": roles}
     return data
 
 
@@ -123,11 +130,11 @@ def resolved(channel, users):
     ]
     return {
         "users": {str(user.id): user.user for user in users},
-        "members": {str(member.id): member.payload() for member in members},
+        "members": {str(member.id): member.payload(channel.server) for member in members},
     }
 
 
 def option(name, value):
-    kind = {str: 3, int: 4, bool: 5, Member: 6}[type(value)]
-    value = str(value.id) if isinstance(value, Member) else value
+    kind = {str: 3, int: 4, bool: 5, Member: 6, Role: 8}[type(value)]
+    value = str(value.id) if isinstance(value, Member | Role) else value
     return {"name": name, "type": kind, "value": value}

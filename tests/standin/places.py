@@ -4,7 +4,8 @@ from discord import Permissions
 
 from .members import EVERYDAY, Member
 from .messages import Message
-from .protocol import EPHEMERAL, ApiError, snowflake, timestamp
+from .protocol import EPHEMERAL, ApiError, require, snowflake, timestamp
+from .roles import Role
 
 TEXT, THREAD = 0, 11
 PRIVATE_TYPES = {"bot": 1, "group": 3}
@@ -19,10 +20,12 @@ class Server:
         self.discord, self.name, self.id = discord, name, server_id
         self.channels = {}
         self.members = {discord.bot.id: discord.bot}
+        self.everyone = Role(self, "@everyone", server_id, 0, EVERYDAY)
+        self.roles = {server_id: self.everyone}
 
-    def channel(self, name="general", *, parent=None):
+    def channel(self, name="general", *, parent=None, channel_id=None):
         """Make a channel. One with a `parent` is a thread."""
-        channel = Channel(self, name, parent)
+        channel = Channel(self, name, parent, channel_id)
         self.channels[channel.id] = self.discord.channels[channel.id] = channel
         if self.id in self.discord.servers:
             self.emit("THREAD_CREATE" if parent else "CHANNEL_CREATE", channel.payload())
@@ -31,6 +34,19 @@ class Server:
     def member(self, name, *, bot=False, **permissions):
         """Make a member, with permissions as discord.py names them: `manage_guild=True`."""
         return self.admit(Member(name, bot=bot, **permissions))
+
+    def role(self, name, *holders, **permissions):
+        """Make a role, above all that there are."""
+        role = Role(self, name, snowflake(), len(self.roles), Permissions(**permissions))
+        self.roles[role.id] = role
+        role.announce("GUILD_ROLE_CREATE")
+        for member in holders:
+            member.roles.add(role)
+        if self.discord.bot in holders:
+            self.emit(
+                "GUILD_MEMBER_UPDATE", self.discord.bot.payload(self) | {"guild_id": str(self.id)}
+            )
+        return role
 
     def admit(self, member):
         self.members[member.id] = member
@@ -44,7 +60,6 @@ class Server:
         self.discord.gateway.emit(self.id, name, data)
 
     def payload(self):
-        everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(EVERYDAY.value)}
         channels = self.channels.values()
         return {
             "id": str(self.id),
@@ -52,16 +67,16 @@ class Server:
             "owner_id": "1",
             "member_count": len(self.members),
             "preferred_locale": "en-US",
-            "roles": [everyone],
-            "members": [self.discord.bot.payload()],
+            "roles": [role.payload() for role in self.roles.values()],
+            "members": [self.discord.bot.payload(self)],
             "channels": [each.payload() for each in channels if not each.parent],
             "threads": [each.payload() for each in channels if each.parent],
         }
 
 
 class Channel:
-    def __init__(self, server, name, parent):
-        self.discord, self.server, self.id = server.discord, server, snowflake()
+    def __init__(self, server, name, parent, channel_id=None):
+        self.discord, self.server, self.id = server.discord, server, channel_id or snowflake()
         self.name, self.parent = name, parent
         self.permissions = Permissions(EVERYDAY.value if server.id in self.discord.servers else 0)
         self.archived = self.locked = self.deleted = False
@@ -81,6 +96,26 @@ class Channel:
     def deny(self, *permissions):
         """Take permissions from the bot: `deny("view_channel")`."""
         self.permissions.update(**dict.fromkeys(permissions, False))
+        if not self.parent and self.server.id in self.discord.servers:
+            self.server.emit("CHANNEL_UPDATE", self.payload())
+
+    @property
+    def threads(self):
+        return [each for each in self.server.channels.values() if each.parent is self]
+
+    def start_thread(self, message_id, name):
+        """It takes the ID of its message, which can have no second."""
+        if self.parent:
+            raise ApiError(50024, breach="a thread within a thread")
+        if not (self.permissions.create_public_threads and self.permissions.read_message_history):
+            raise ApiError(50013)
+        self.find(message_id)
+        if message_id in self.discord.channels:
+            raise ApiError(160004)
+        require(1 <= len(name) <= 100, "a thread's name of the wrong length")
+        thread = self.server.channel(name, parent=self, channel_id=message_id)
+        thread.permissions = Permissions(self.permissions.value)
+        return thread
 
     def delete(self, *, event=True):
         self.deleted = True
@@ -157,4 +192,12 @@ class Channel:
                 "auto_archive_duration": 1440,
                 "archive_timestamp": timestamp(),
             }
+        elif denied := EVERYDAY.value & ~self.permissions.value:
+            overwrite = {
+                "id": str(self.discord.bot.id),
+                "type": 1,
+                "allow": "0",
+                "deny": str(denied),
+            }
+            payload["permission_overwrites"] = [overwrite]
         return payload

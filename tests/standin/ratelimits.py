@@ -5,6 +5,7 @@ import time
 from .protocol import ApiError
 
 EVERYWHERE, A_CHANNEL, A_TOKEN = (50, 1), (5, 5), (5, 2)
+NEW_THREADS = 50, 300  # a guess, that a large tournament would meet
 
 
 def too_many(retry_after, *, everywhere=False):
@@ -53,6 +54,11 @@ class RateLimits:
             size = A_TOKEN if token else A_CHANNEL
             bucket = self._buckets.setdefault(token or call.channel, Bucket(*size))
             allowed, call.headers = bucket.take(), bucket.headers("token" if token else "channel")
+            if not allowed:
+                self._refuse(call, bucket)
+        elif call.route == "thread":
+            bucket = self._buckets.setdefault(("threads", call.channel), Bucket(*NEW_THREADS))
+            allowed, call.headers = bucket.take(), bucket.headers("threads")
             if not allowed:
                 self._refuse(call, bucket)
 

@@ -19,6 +19,7 @@ ROUTES = []
 ORIGINAL = "/webhooks/{application}/{token}/messages/{message:@original}"
 FOLLOWUP = r"/webhooks/{application}/{token}/messages/{message:\d+}"
 MESSAGE = r"/channels/{channel:\d+}/messages/{message:\d+}"
+ROLE = r"/guilds/{server:\d+}/members/{member:\d+}/roles/{role:\d+}"
 
 
 def route(name, method, path):
@@ -179,6 +180,24 @@ def post_message(discord, call):
     if nonce not in channel.by_nonce:
         channel.by_nonce[nonce] = channel.post(call.body, call.files).id
     return channel.find(channel.by_nonce[nonce]).payload()
+
+
+@route("thread", "POST", MESSAGE + "/threads")
+def start_thread(discord, call):
+    message = int(call.params["message"])
+    return visible_channel(call).start_thread(message, call.body["name"]).payload()
+
+
+@route("role", "PUT", ROLE)
+@route("role", "DELETE", ROLE)
+def change_role(discord, call):
+    server = discord.servers[int(call.params["server"])]
+    member = server.members.get(int(call.params["member"]))
+    role = server.roles.get(int(call.params["role"]))
+    if not (member and role):
+        raise ApiError(10011 if member else 10007)
+    role.must_be_within_reach()
+    (member.roles.add if call.method == "PUT" else member.roles.discard)(role)
 
 
 @route("reaction", "PUT", MESSAGE + "/reactions/{emoji}/@me")

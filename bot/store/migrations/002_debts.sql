@@ -75,3 +75,30 @@ CREATE TABLE titles (
     PRIMARY KEY (server, span, member)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX titles_most ON titles (server, span, titles DESC);
+
+ALTER TABLE tables ADD COLUMN thread INTEGER NOT NULL DEFAULT 0;  -- -1 while it is awaited
+
+-- What a table with a thread leaves in its channel.
+CREATE TABLE lines (
+    id INTEGER PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
+    server INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    version INTEGER NOT NULL DEFAULT 0,
+    shown INTEGER NOT NULL DEFAULT -1
+) STRICT;
+
+-- Who has the champion's role, or is owed it.
+CREATE TABLE awards (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server INTEGER NOT NULL,
+    role INTEGER NOT NULL,
+    member INTEGER NOT NULL,
+    reigning INTEGER NOT NULL,  -- 0 once the role is to be taken back
+    version INTEGER NOT NULL DEFAULT 0,
+    since REAL NOT NULL,
+    snag TEXT,  -- why it was given up
+    due_at REAL,
+    UNIQUE (server, role, member)
+) STRICT;
+CREATE INDEX awards_due ON awards (due_at) WHERE due_at IS NOT NULL;
