@@ -131,7 +131,9 @@ class GameplayCog(WarCog, name="gameplay"):
         match reply:
             case Reply.IN_PLACE:
                 await self.courier.show_here(interaction, table.subject)
-            case Reply.POST if played.reply is reply and table.shown_in != interaction.channel_id:
+            case Reply.POST if (
+                table.thread not in (0, interaction.channel_id) and played.reply is reply
+            ):
                 # A battle was fought from the channel, out of sight of the table in its thread.
                 line = asides.after_move(table, played.seat, with_battle=True)
                 await self.courier.whisper(interaction, line, table.subject)

@@ -76,8 +76,8 @@ class SettingsCog(WarCog, name="settings"):
         }
         if changes := {name: value for name, value in given.items() if value is not None}:
             await self.club.house.change_settings(server, **changes)
-        if changes.get("champion_role"):
-            await self.club.awards.try_again(server)
+        if champion_role and not champion_role.is_default():
+            await self.club.awards.try_again(server, champion_role.id)
         await self.courier.reply(interaction, await self._page(interaction, saved=bool(changes)))
 
     async def _page(self, interaction: Interaction, *, saved: bool) -> Page:

@@ -49,9 +49,9 @@ class Awards:
         await awards.put_off(self._db, award, now + pause)
         return True
 
-    async def try_again(self, server: int) -> None:
+    async def try_again(self, server: int, role: int) -> None:
         async with self._db.transaction() as sql:
-            await awards.owe_again(sql, server, self._clock.now())
+            await awards.owe_again(sql, server, role, self._clock.now())
         self._clock.wake_by(0)
 
     async def failed_in(self, server: int) -> list[Award]:

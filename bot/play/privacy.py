@@ -15,7 +15,7 @@ from bot.model.table import Table
 from bot.play import seating
 from bot.play.club import Club
 from bot.play.view import TableView, table_view
-from bot.store import boards, games, lobbies, members, results, tables
+from bot.store import boards, champion_role, games, lobbies, members, results, tables
 from bot.store.database import Database, Sql
 
 log = logging.getLogger(__name__)
@@ -42,6 +42,7 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
         "name": member.name,
         "open_lobbies": [str(each.id) for each in await lobbies.with_guest(sql, server, member)],
         "live_games": list(map(str, await tables.of_member(sql, member))),
+        "champion_roles": list(map(str, await champion_role.roles_of(sql, member))),
         "results": [_export_result(s, played[s.game]) for s in scores if s.game in played],
         "standings": [_export_standing(span, each) for span, each in totals.items()],
     }

@@ -54,7 +54,7 @@ def role_warnings(role: int, report: RoleReport) -> str | None:
         return None
     snags = [report.snag, Snag.BOT_MAY_NOT if report.invite else None]
     now = sentences(*(_said(each, role, report.invite) for each in dict.fromkeys(snags) if each))
-    failures = dict.fromkeys(map(_failure, report.failed[-2:]))
+    failures = dict.fromkeys(map(_failure, report.failed))
     return lines(
         sentences(say("⚠️ I cannot pass on the champion role."), now) if now else None,
         *failures,

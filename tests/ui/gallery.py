@@ -13,6 +13,7 @@ from bot.engine.rules import OPTIONS, Length
 from bot.engine.strategy import autoplay, play_out
 from bot.engine.variants import CLASSIC, PRESETS
 from bot.model.boards import Board, Entry, Period, Standings
+from bot.model.champion_role import Award, Snag
 from bot.model.handle import Handle
 from bot.model.links import Links
 from bot.model.lobby import Guest, Kind, Lobby, Stage
@@ -29,7 +30,8 @@ from bot.play.records import History, Stats
 from bot.play.refusals import Refusal, Why
 from bot.play.replays import play_again
 from bot.play.view import full_view, table_view
-from bot.ui import asides, boards, lobby, privacy, records, rulebook, settings
+from bot.ui import asides, boards, lobby, privacy, records, rulebook, settings, threads
+from bot.ui.champion_role import RoleReport, role_refusal
 from bot.ui.notices import notice_page
 from bot.ui.refusals import refusal_page
 from bot.ui.replay import replay_page
@@ -96,6 +98,8 @@ def tables():
     yield partial(asides.ended_by_moderator, view)
     for closing in Closing:
         yield from at(view._replace(closing=closing, over=True))
+    for each in (None, view, view._replace(thread=ID), view._replace(closing=Closing.THREAD_GONE)):
+        yield from (partial(draw, each) for draw in (threads.line_page, threads.pointer_page))
     for topic, about in product((Topic.NUDGE, Topic.YOUR_TURN, Topic.CUT_SHORT), (view, None)):
         yield notice(topic, about)
 
@@ -217,6 +221,14 @@ def management():
     for feed, saved in zip(Feed, (True, False), strict=True):
         shown = Settings(feed=feed, pictures=saved), HOUSE_RULES[0], [LONGEST] * 4
         yield partial(settings.settings_page, *shown, saved=saved, invite=LINKS.terms * saved)
+    for snag, role in product(Snag, (0, ID)):
+        failed = [Award(1, ID, ID, MEMBERS[0], reigning, 0, 0, snag) for reigning in (False, True)]
+        shown = Settings(threads=True, champion_role=role), CLASSIC, []
+        report = RoleReport(snag, failed, LINKS.terms * (snag is Snag.BOT_MAY_NOT))
+        yield partial(
+            settings.settings_page, *shown, saved=True, for_threads=[LONGEST], role=report
+        )
+        yield partial(role_refusal, snag, ID)
     yield partial(settings.season_question, MANY, ID)
     yield partial(settings.season_confirmation, MANY, ID)
     yield partial(privacy.privacy_page, {}, LINKS)

@@ -101,4 +101,5 @@ CREATE TABLE awards (
     due_at REAL,
     UNIQUE (server, role, member)
 ) STRICT;
+CREATE INDEX awards_member ON awards (member);
 CREATE INDEX awards_due ON awards (due_at) WHERE due_at IS NOT NULL;

@@ -1,0 +1,196 @@
+"""The champion's role passes on, whatever befalls the calls, the role or its holders."""
+
+import asyncio
+
+import pytest
+from discord import Permissions
+
+from bot.model.member import Person
+from bot.play.champion_role import award
+from bot.play.clock import DAY, MINUTE
+from bot.store import members
+from bot.ui.controls import Action, custom_id
+from tests.standin import until
+
+
+class Court:
+    def __init__(self, bot, channel):
+        self.bot, self.channel, self.server = bot, channel, channel.server
+        self.ana, self.ben, self.cy = map(self.server.member, ("Ana", "Ben", "Cy"))
+        self.mia = self.server.member("Mia", manage_guild=True)
+        self.role, self.other = self.server.role("Champion"), self.server.role("Legend")
+        self.own = self.server.role("Warbot", bot.discord.bot, manage_roles=True)
+        self.server.role("Admins", self.mia, manage_roles=True)
+
+    async def settings(self, **options):
+        text = (await self.mia.slash(self.channel, "settings", **options)).text
+        await asyncio.sleep(10)
+        return text
+
+    async def crown(self, who, wait=10):
+        async with self.bot.club.db.transaction() as sql:
+            champion = await members.remember(sql, self.server.id, Person(who.id, who.name))
+            await award(sql, self.bot.club.clock, self.server.id, champion)
+        await asyncio.sleep(wait)
+
+    async def forget(self, who):
+        page = (await who.slash(self.channel, "privacy")).message
+        await who.press_id(page, custom_id(Action.FORGET))
+        await asyncio.sleep(10)
+
+
+@pytest.fixture
+async def court(bot, channel):
+    """Ana has the role."""
+    court = Court(bot, channel)
+    await court.settings(champion_role=court.role)
+    await court.crown(court.ana)
+    assert court.role.holders == [court.ana]
+    return court
+
+
+async def test_the_role_passes_on_and_stays_with_one_who_wins_again(court, discord):
+    await court.crown(court.ana)
+    assert discord.calls_to("role", method="DELETE") == []
+    await court.crown(court.ben)
+    assert court.role.holders == [court.ben]
+    assert "⚠️" not in await court.settings()
+
+
+@pytest.mark.parametrize("method", ["PUT", "DELETE"])
+@pytest.mark.parametrize("after", [False, True])
+async def test_it_survives_a_kill_at_either_call(court, bot, method, after):
+    outage = bot.discord.faults.reset(route="role", method=method, after=after, times=None)
+    await court.crown(court.ben, wait=0)
+    await until(lambda: outage.hits)
+    await bot.kill()
+    outage.lift()
+    await bot.start()
+    await asyncio.sleep(10)
+    assert court.role.holders == [court.ben]
+
+
+async def test_after_an_outage_over_several_awards_only_the_last_has_it(court, discord):
+    outage = discord.faults.fail(status=503, route="role", method="PUT", after=True, times=None)
+    await court.crown(court.ben, wait=10 * MINUTE)
+    assert outage.hits < 15
+    await court.crown(court.cy)
+    outage.lift()
+    await asyncio.sleep(MINUTE)
+    assert court.role.holders == [court.cy]
+
+
+async def test_an_award_that_overtakes_a_call_is_not_lost(court, discord):
+    held = discord.faults.stall(route="role", method="DELETE")
+    await court.crown(court.ben, wait=1)
+    await court.crown(court.ana, wait=1)
+    held.lift()
+    await asyncio.sleep(10)
+    assert court.role.holders == [court.ana]
+
+
+async def test_a_rate_limit_is_waited_out(court, discord):
+    discord.faults.rate_limit(30, route="role", method="PUT")
+    await court.crown(court.ben, wait=25)
+    assert court.ben not in court.role.holders
+    await asyncio.sleep(10)
+    assert court.role.holders == [court.ben]
+
+
+async def test_after_a_day_of_trouble_it_is_given_up_and_told(court, discord, clock):
+    discord.faults.fail(status=503, route="role", times=None)
+    await court.crown(court.ben)
+    clock.skew += DAY
+    await asyncio.sleep(10)
+    assert "did not answer for a day" in await court.settings()
+
+
+SPOILS = {
+    "moderator's permissions": lambda c: c.role.change(permissions=Permissions(kick_members=True)),
+    "not below my highest role": lambda c: c.role.change(position=9),
+    "manages": lambda c: c.role.change(managed=True),
+    "I lack Manage Roles": lambda c: c.own.change(permissions=Permissions()),
+    "has been deleted": lambda c: c.role.delete(),
+}
+
+
+@pytest.mark.parametrize("reason", SPOILS)
+async def test_the_role_is_checked_again_at_each_award(court, bot, reason):
+    SPOILS[reason](court)
+    await asyncio.sleep(1)
+    await court.crown(court.ben)
+    assert len(bot.discord.calls_to("role")) == 1
+    told = await court.settings()
+    assert reason in told
+    assert f"could not give <@&{court.role.id}>" in told
+    assert f"champion's role in server {court.server.id}" in bot.output
+
+
+async def test_choosing_the_role_again_retries_what_failed(court, discord):
+    discord.faults.fail(50013, route="role", times=2)
+    await court.crown(court.ben)
+    assert (court.role.holders, "could not take" in await court.settings()) == ([court.ana], True)
+    await court.settings(champion_role=court.role)
+    assert (court.role.holders, "⚠️" in await court.settings()) == ([court.ben], False)
+
+
+async def test_a_role_that_could_not_be_taken_is_taken_at_the_next_award(court, discord):
+    discord.faults.fail(50013, route="role", method="DELETE")
+    await court.crown(court.ben)
+    await court.crown(court.cy)
+    assert court.role.holders == [court.cy]
+
+
+async def test_a_champion_who_left_still_ends_the_last_reign(court):
+    del court.server.members[court.ben.id]
+    await court.crown(court.ben)
+    assert court.role.holders == []
+    assert "They had left the server." in await court.settings()
+    await court.crown(court.cy)
+    assert (court.role.holders, "⚠️" in await court.settings()) == ([court.cy], False)
+
+
+async def test_deleting_ones_data_gives_the_role_up(court):
+    await court.forget(court.ana)
+    assert court.role.holders == []
+    await court.crown(court.ben)
+    assert "⚠️" not in await court.settings()
+
+
+async def test_if_that_fails_the_admin_is_told_at_the_next_award(court, discord):
+    discord.faults.fail(status=503, route="role")
+    await court.forget(court.ana)
+    await court.crown(court.ben)
+    assert "They deleted their data" in await court.settings()
+    await court.crown(court.cy)
+    assert "⚠️" not in await court.settings()
+
+
+async def test_a_new_role_takes_over_at_the_next_award(court):
+    await court.settings(champion_role=court.other)
+    await court.crown(court.ana)
+    assert (court.role.holders, court.other.holders) == ([], [court.ana])
+
+
+async def test_an_old_role_that_cannot_be_taken_is_told_of_once(court):
+    await court.settings(champion_role=court.other)
+    court.role.change(permissions=Permissions(ban_members=True))
+    await asyncio.sleep(1)
+    for told in (True, False):
+        await court.crown(court.ben)
+        assert ("could not take" in await court.settings()) is told
+    assert (court.role.holders, court.other.holders) == ([court.ana], [court.ben])
+
+
+async def test_with_the_setting_cleared_nothing_more_is_given(court, discord):
+    outage = discord.faults.fail(status=503, route="role", method="PUT", times=None)
+    await court.crown(court.ben)
+    await court.settings(champion_role=court.server.everyone)
+    outage.lift()
+    await court.crown(court.cy, wait=MINUTE)
+    assert court.role.holders == []
+
+
+async def test_a_server_without_the_bot_can_choose_no_role(discord):
+    court = Court(type("Bot", (), {"discord": discord}), discord.server(has_bot=False).channel())
+    assert "servers that have added me" in await court.settings(champion_role=court.role)
