@@ -15,6 +15,7 @@ from bot.model.member import Member
 from bot.model.place import Place
 from bot.model.records import Unranked
 from bot.model.settings import Settings
+from bot.model.tournament import Fixture
 
 
 class Order(StrEnum):
@@ -34,6 +35,7 @@ class Closing(StrEnum):
     MODERATOR = "moderator"
     LEFT = "left"
     CHANNEL_GONE = "channel-gone"
+    CALLED_OFF = "called-off"  # with its tournament
     THREAD_GONE = "thread-gone"
 
 
@@ -114,6 +116,7 @@ class Table:
     shelved: bool = False
     """Whether it could not be read when last tried."""
     language: str = ENGLISH
+    fixture: Fixture | None = None
     thread: int = 0
     """Its own: 0 for none, or `threads.AWAITED`."""
 

@@ -15,6 +15,8 @@ from bot.play.matchmaker import Matchmaker
 from bot.play.retention import Retention
 from bot.play.roster import Roster
 from bot.play.threads import Threads
+from bot.play.tournaments.director import Director
+from bot.play.tournaments.registrar import Registrar
 from bot.store.database import Database
 
 
@@ -34,6 +36,10 @@ class Club:
         self.house = House(db, self.clock, self.keeper)
         self.roster = Roster(db, self.keeper)
         self.retention = Retention(db, self.clock)
-        self.agenda = Agenda(db, self.clock, self.dealer, self.matchmaker, self.retention)
+        self.registrar = Registrar(db, self.clock, new_seed)
+        self.director = Director(db, self.clock, self.dealer, new_seed)
+        self.agenda = Agenda(
+            db, self.clock, self.dealer, self.matchmaker, self.retention, self.director
+        )
+        self.debts = Debts(db, self.clock, self.keeper, self.matchmaker, self.registrar)
         self.threads, self.awards = Threads(db, self.keeper), Awards(db, self.clock)
-        self.debts = Debts(db, self.clock, self.keeper, self.matchmaker)

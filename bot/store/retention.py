@@ -13,6 +13,7 @@ _PURGES = (
             "awards": "id",
             "notices": "id",
             "lobbies": "id",
+            "tournaments": "id",
             "tables": "id",
             "games": "id",
             "standings": "server, span, member",
