@@ -27,8 +27,8 @@ def line_page(table: TableView | None) -> Page:
 
 
 def thread_name(table: TableView) -> str:
-    names = names_by_id((seat.member for seat in table.seats), plain).values()
-    name = say("War: {players}", players=listed(names))
+    names = names_by_id((seat.member for seat in table.seats), plain)
+    name = say("War: {players}", players=listed(names[seat.member.id] for seat in table.seats))
     # Counted in UTF-16, the stricter reading of Discord's limit.
     return name.encode("utf-16-le")[: 2 * _LONGEST_NAME].decode("utf-16-le", "ignore")
 

@@ -15,6 +15,7 @@ from bot.play.clock import DAY, MINUTE
 from bot.store import members
 from tests.faults.database import downtime
 from tests.faults.duel import Duel, number_on
+from tests.faults.game_night import GameNight
 from tests.standin import until
 from tests.standin.protocol import snowflake
 from tests.test_walk import check_messages, finish_every_game
@@ -313,3 +314,21 @@ async def test_whatever_members_do_each_table_is_shown_in_one_place(bot, clock, 
     assert any(channel.parent for _, channel in places)
     assert [m for m in messages if "are playing" in m.text] == []
     assert (await bot.club.debts.owed(), len(bot.client.desk.courier.outbox)) == ([], 0)
+
+
+async def test_a_round_is_called_once_its_threads_are_up_and_outlives_one_of_them(bot, channel):
+    night = GameNight(channel, 16)
+    await night.open()
+    await until(lambda: any(member.pings for member in night.members))
+    assert [len(thread.messages) for thread in channel.threads] == [1] * 4
+    assert {member.pings for member in night.members} == {1}
+    bracket = next(each for each in channel.messages if "My table" in each.buttons)
+    tables = [thread.messages[0] for thread in channel.threads]
+    for member in night.members:
+        way = (await member.press(bracket, "My table")).text
+        (table,) = (each for each in tables if link_to(each) in way)
+        assert (await member.press(table, "Auto")).message is table
+    channel.threads[0].delete()
+    await until(lambda: len(channel.threads) == 4, timeout=10 * MINUTE)
+    await rest()
+    assert "Flip" in channel.threads[-1].messages[0].enabled
