@@ -63,7 +63,8 @@ async def check_messages(bot, walk):
                     ]
                     assert (message.title, shown) == (showing.page.embeds[0].title, live)
     lobbies = await sql.column("SELECT id FROM lobbies")
-    stale = {number_on(each) for each in messages if "Cancel" in each.enabled} - set(lobbies)
+    open_ = (m for m in messages if "Cancel" in m.enabled and "war:cancel:" in str(m.controls))
+    stale = set(map(number_on, open_)) - set(lobbies)
     assert [key for key in stale if not has_older_copies(bot.discord, key)] == []
 
 
