@@ -12,8 +12,9 @@ from bot.delivery.threads import lacking_for_threads
 from bot.engine.rules import Length
 from bot.model.champion_role import Snag
 from bot.model.change import NotSaved
-from bot.model.settings import Feed
+from bot.model.settings import Feed, Seasons
 from bot.play import privacy
+from bot.play import seasons as calendar
 from bot.play.house import MAX_IDLE
 from bot.play.refusals import Refusal, Why
 from bot.ui import settings as pages
@@ -23,6 +24,7 @@ from bot.ui.controls import Action
 from bot.ui.options import LENGTHS
 from bot.ui.page import Page
 from bot.ui.privacy import FORGOTTEN, forget_question, privacy_page
+from bot.ui.seasons import SEASONS
 from cogs.base import WarCog, choices, control, holds, request_of, require, server_of
 from cogs.desk import is_brisk
 
@@ -38,11 +40,13 @@ class SettingsCog(WarCog, name="settings"):
         language="The language of lobbies and tables",
         threads="Whether each table gets its own thread",
         champion_role="A role for the latest tournament champion. @everyone means none",
+        seasons="When a season ends",
     )
     @app_commands.choices(
         length=choices(LENGTHS),
         feed=choices(pages.FEEDS),
         language=choices(pages.language_choices()),
+        seasons=choices(SEASONS),
     )
     @app_commands.autocomplete(rules=WarCog.suggest_rules)
     @app_commands.default_permissions(manage_guild=True)
@@ -57,6 +61,7 @@ class SettingsCog(WarCog, name="settings"):
         language: str | None = None,
         threads: bool | None = None,
         champion_role: discord.Role | None = None,
+        seasons: str | None = None,
     ) -> None:
         require(interaction, "manage_guild")
         if champion_role and (snag := _snag_in_choice(interaction, champion_role)):
@@ -78,7 +83,11 @@ class SettingsCog(WarCog, name="settings"):
             await self.club.house.change_settings(server, **changes)
         if champion_role and not champion_role.is_default():
             await self.club.awards.try_again(server, champion_role.id)
-        await self.courier.reply(interaction, await self._page(interaction, saved=bool(changes)))
+        if seasons:
+            request = request_of(interaction)
+            await calendar.choose(self.club.db, self.club.clock, request, Seasons(seasons))
+        page = await self._page(interaction, saved=bool(changes or seasons))
+        await self.courier.reply(interaction, page)
 
     async def _page(self, interaction: Interaction, *, saved: bool) -> Page:
         client, server = interaction.client, server_of(interaction)
@@ -97,6 +106,7 @@ class SettingsCog(WarCog, name="settings"):
             invite="" if guild else reach.invite_link(client),
             for_threads=lacking_for_threads(interaction.app_permissions),
             role=role,
+            schedule=await calendar.schedule_of(self.club.db.live, server),
         )
 
     @app_commands.command(description="Announce this season's winners and start the next")

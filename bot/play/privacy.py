@@ -17,7 +17,7 @@ from bot.play import seating
 from bot.play.club import Club
 from bot.play.tournaments import registrar
 from bot.play.view import TableView, table_view
-from bot.store import boards, champion_role, games, lobbies, members, results, tables
+from bot.store import boards, champion_role, games, lobbies, members, results, tables, trophies
 from bot.store.database import Database, Sql
 
 log = logging.getLogger(__name__)
@@ -51,6 +51,10 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
         "champion_roles": list(map(str, await champion_role.roles_of(sql, member))),
         "results": [_export_result(s, played[s.game]) for s in scores if s.game in played],
         "standings": [_export_standing(span, each) for span, each in totals.items()],
+        "trophies": [
+            {"trophy": trophy, "earned_at": datetime.fromtimestamp(at, UTC)}
+            for trophy, at in (await trophies.of_member(sql, member)).items()
+        ],
     }
 
 
@@ -127,6 +131,7 @@ async def _depart(club: Club, sql: Sql, user: int, live: list[Table]) -> Departu
         departure.tables.append(table_view(table))
     for server, member in records.items():
         departure.lobbies.extend(await seating.withdraw(sql, server, marks[member.id]))
+        await trophies.delete(sql, member)
         await registrar.withdraw(sql, server, marks[member.id], club.clock)
         await club.retention.note_departure(sql, server)
     return departure

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from bot.engine.variants import Variant
 from bot.model.language import AUTO, ENGLISH
+from bot.model.seasons import Schedule
 from bot.model.settings import Feed, Settings
 from bot.ui.champion_role import RoleReport, role_value, role_warnings
 from bot.ui.controls import GRAVE, Action, button
 from bot.ui.languages import LANGUAGES, own_name
 from bot.ui.options import LENGTHS, title_of
 from bot.ui.page import Page, panel
+from bot.ui.seasons import schedule_line
 from bot.ui.text import escaped, lines, listed, paragraphs
 from bot.ui.wording import grouped, later, say, say_count
 
@@ -37,6 +39,7 @@ def settings_page(
     *,
     saved: bool,
     invite: str = "",
+    schedule: Schedule | None = None,
     for_threads: Sequence[str] = (),
     role: RoleReport = _ALL_WELL,
 ) -> Page:
@@ -59,6 +62,7 @@ def settings_page(
         say("Threads"): say("On") if settings.threads else say("Off"),
         say("Champion role"): role_value(settings.champion_role, role),
         say("Season"): grouped(settings.season),
+        say("Seasons"): schedule_line(schedule),
     }
     text = paragraphs(
         lines(*(f"**{name}** · {value}" for name, value in values.items())),
