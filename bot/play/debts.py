@@ -7,8 +7,10 @@ from bot.model.change import Change, Subject, SubjectKind
 from bot.model.handle import Handle, newest
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
+from bot.model.share import WHOLE, Share
 from bot.model.tournament import Tournament
 from bot.play.clock import Clock
+from bot.play.daily_shares import SharedScore, shared_score
 from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view
@@ -32,7 +34,7 @@ class Finale(NamedTuple):
     pictures: bool
 
 
-About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | Tournament | Finale | None
+About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | Tournament | Finale | SharedScore | None
 
 
 class NoticeView(NamedTuple):
@@ -52,9 +54,10 @@ class Debts:
         keeper: Keeper,
         matchmaker: Matchmaker,
         registrar: Registrar,
+        share: Share = WHOLE,
     ) -> None:
         self._db, self._clock, self._keeper, self._matchmaker = db, clock, keeper, matchmaker
-        self._registrar = registrar
+        self._registrar, self._share = registrar, share
         self._threads = Threads(db, keeper)
 
     def listen(self, listener: Callable[[Change], None]) -> None:
@@ -62,7 +65,7 @@ class Debts:
         self._db.listener = listener
 
     async def owed(self) -> list[Change]:
-        return await debts.owed(self._db)
+        return await debts.owed(self._db, self._share)
 
     async def newest(self, subject: Subject) -> View | None:
         sql = self._db.live
@@ -113,6 +116,8 @@ class Debts:
                 return await lobbies.load(self._db.live, notice.about)
             case Topic.SHARED:
                 return await self._moment(notice)
+            case Topic.DAILY:
+                return await shared_score(self._db.records, notice)
             case Topic.ROUND:
                 return await tournaments.load(self._db.live, notice.about)
             case Topic.CHAMPION:

@@ -93,6 +93,23 @@ async def test_a_rematch_stays_in_the_thread(room, thread):
     assert len(said_in(room)) == len(threads_of(room)) == 1
 
 
+async def test_the_panel_starts_a_game_in_a_thread_and_stays(room):
+    await room.slash(room.ana, "settings", threads=True)
+    await room.slash(room.ana, "panel")
+    await room.press(room.ben, "Play the bot")
+    (thread,) = threads_of(room)
+    await thread.flip(room.ben)
+    assert (await thread.view()).game.step == 1
+    assert link_to(thread) in private(await room.slash(room.ben, "table"))
+    assert "Play the bot" in labels_of(room.posts[0])
+
+
+async def test_the_daily_deal_gets_no_thread(room):
+    await room.slash(room.ana, "settings", threads=True)
+    assert (await room.slash(room.ben, "daily")).ephemeral
+    assert threads_of(room) == room.posts == []
+
+
 async def test_turning_threads_off_moves_no_table(room, thread):
     await room.slash(room.ana, "settings", threads=False)
     await thread.flip()

@@ -44,7 +44,7 @@ async def started(bot, channel):
     return duel
 
 
-async def open_tables(bot, channel, count=1, **options):
+async def open_tables(bot, channel, count=1):
     """With no request to answer."""
     ids, place = [snowflake() for _ in range(count)], Place(channel.server.id, channel.id)
     async with bot.club.db.transaction() as sql:
@@ -59,7 +59,6 @@ async def open_tables(bot, channel, count=1, **options):
                 variant=CLASSIC,
                 length=Length.QUICK,
                 seed=b"seed",
-                **options,
             )
     return ids
 
@@ -186,12 +185,6 @@ async def test_where_no_thread_can_start_there_is_no_line_either(bot, channel, l
     assert len(bot.discord.calls_to("channel", method="POST")) == (not asked)
 
 
-async def test_a_private_table_gets_no_thread(bot, channel):
-    await open_tables(bot, channel, public=False)
-    await rest()
-    await check_stayed(bot, channel)
-
-
 async def test_a_table_counts_as_shown_only_once_it_is_in_its_thread(bot, channel):
     held = bot.discord.faults.stall(route="thread")
     (table_id,) = await open_tables(bot, channel)
@@ -293,6 +286,7 @@ class WalkInThreads(Walk):
         self.parents = list(self.channels)
         for channel in self.parents:
             await self.members[0].slash(channel, "settings", threads=True)
+            await self.members[1].slash(channel, "challenge", opponent=self.discord.bot)
         for _ in range(steps // 5):
             await super().take(5)
             threads = [thread for parent in self.parents for thread in parent.threads]

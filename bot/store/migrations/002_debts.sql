@@ -45,15 +45,20 @@ CREATE TABLE notices (
 CREATE INDEX notices_server ON notices (server, channel);
 CREATE INDEX notices_ping ON notices (ping_for);
 
--- One row: when the bot was last known to be up, and how long it had been down in all by then.
-CREATE TABLE pulse (seen_at REAL NOT NULL, downtime REAL NOT NULL) STRICT;
-INSERT INTO pulse (seen_at, downtime) VALUES (0, 0);
+-- When each share of the shards was last known to be up, and how long it had been down by then.
+CREATE TABLE pulse (share TEXT PRIMARY KEY, seen_at REAL NOT NULL, downtime REAL NOT NULL) STRICT;
+INSERT INTO pulse (share, seen_at, downtime) VALUES ('0/1', 0, 0);
+
+-- For a conversation: the server on whose shard its interactions come, or 0 for shard 0.
+ALTER TABLE servers ADD COLUMN home INTEGER NOT NULL DEFAULT 0;
 
 CREATE INDEX members_server ON members (server);
 
 -- `with_bot` now means that the bot played one person alone.
 UPDATE results SET with_bot = 0
 WHERE game IN (SELECT game FROM results WHERE with_bot = 1 GROUP BY game HAVING count(*) > 2);
+
+ALTER TABLE games ADD COLUMN level TEXT NOT NULL DEFAULT 'casual';  -- the bot's
 
 CREATE TABLE shares (
     game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
@@ -121,6 +126,51 @@ CREATE TABLE schedules (
     due_at REAL NOT NULL
 ) STRICT;
 CREATE INDEX schedules_due ON schedules (due_at);
+
+-- The daily deal. Days are numbered as in `results`.
+CREATE TABLE days (
+    id INTEGER PRIMARY KEY,
+    par INTEGER NOT NULL,
+    seed BLOB NOT NULL,
+    secret BLOB,  -- the key of its marks; NULL once the day has closed
+    due_at REAL  -- when to close it
+) STRICT;
+CREATE INDEX days_due ON days (due_at) WHERE due_at IS NOT NULL;
+
+-- A keyed hash of each user who has had their try on a day that is still open.
+CREATE TABLE marks (
+    day INTEGER NOT NULL,
+    mark BLOB NOT NULL,
+    PRIMARY KEY (day, mark)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE tries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- old buttons must never meet a reused number
+    day INTEGER NOT NULL,
+    server INTEGER NOT NULL,
+    member INTEGER NOT NULL,
+    step INTEGER NOT NULL DEFAULT 0,
+    log TEXT NOT NULL DEFAULT '[]',
+    press INTEGER NOT NULL DEFAULT 0,  -- the interaction that last changed it
+    ended_at REAL,
+    score INTEGER NOT NULL DEFAULT 0,
+    streak INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (member, day)
+) STRICT;
+CREATE INDEX tries_server ON tries (server);
+
+-- A finished try is listed where it was begun, and wherever its member has shared it.
+CREATE TABLE daily_scores (
+    server INTEGER NOT NULL,
+    day INTEGER NOT NULL,
+    member INTEGER NOT NULL,
+    score INTEGER NOT NULL,
+    streak INTEGER NOT NULL,
+    shared INTEGER NOT NULL,
+    PRIMARY KEY (server, day, member)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX daily_scores_best ON daily_scores (server, day, score DESC);
+CREATE INDEX daily_scores_member ON daily_scores (member);
 
 ALTER TABLE tables ADD COLUMN thread INTEGER NOT NULL DEFAULT 0;  -- -1 while it is awaited
 
