@@ -9,6 +9,7 @@ from bot.play.clock import DAY
 from bot.play.refusals import Why
 from bot.play.tournaments.rounds import PAUSE_SECONDS
 from bot.store import titles, tournaments
+from tests.cogs.test_champion_role import arrange, choose, holders
 from tests.room import controls_of, labels_of, private, refusal, text_of
 
 ROUND, AUTO = 180, 30  # seconds; the second is ample for a Quick game on Auto
@@ -325,3 +326,14 @@ async def test_show_brings_a_long_bracket_down_in_pages(room, cup):
     last = private(await room.press(room.ana, "▶", shown))
     assert "Guest00" in last
     assert "Guest32" not in last
+
+
+async def test_only_a_managers_tournament_passes_the_role_on(room, cup):
+    role = await arrange(room)
+    await choose(room, role)
+    await cup.start(room.ben, room.cy, room.dee)
+    await cup.play_round()
+    assert (len(cup.announcements), holders(room, role)) == (1, [])
+    await cup.start()
+    await cup.play_round()
+    assert [each.id for each in holders(room, role)] == [(await cup.stored()).champion.user]

@@ -95,3 +95,18 @@ async def test_it_goes_with_its_channel(bot, server):
             return not await sql.run("SELECT 1 FROM tournaments UNION SELECT 1 FROM tables")
 
     assert await until(is_gone)
+
+
+async def test_a_deleted_thread_stalls_no_bracket(bot, server, channel):
+    channel.permissions.update(create_public_threads=True)
+    server.emit("CHANNEL_UPDATE", channel.payload())
+    await server.member("Mia", manage_guild=True).slash(channel, "settings", threads=True)
+    night = GameNight(channel, 3)
+    await night.open()
+    present = night.members[0]
+    await until(lambda: present.pings)
+    (thread,) = (each for each in server.channels.values() if each.parent is channel)
+    await present.press(thread.messages[-1], "Flip")
+    thread.delete()
+    (post,) = await until(lambda: night.announcements)
+    assert f"<@{present.id}>" in post.text

@@ -9,7 +9,7 @@ from bot.model.member import Member
 from bot.model.notice import Notice, Topic
 from bot.model.table import Table
 from bot.model.tournament import ENTRANTS_FOR_A_TITLE, Fixture, Phase, Tournament
-from bot.play import seating, trophies
+from bot.play import champion_role, seating, trophies
 from bot.play.clock import DAY, MINUTE, Clock
 from bot.play.tournaments.verdicts import by_lot, verdict_at
 from bot.store import notices, servers, titles, tournaments
@@ -124,6 +124,8 @@ async def _crown(sql: Sql, tournament: Tournament, clock: Clock) -> None:
         return
     champion = tournament.champion = tournament.members[winner]
     await _post(sql, tournament, Topic.CHAMPION, [champion], clock)
+    if tournament.by_a_manager:
+        await champion_role.award(sql, clock, tournament.server, champion)
     if len(tournament.entrants) >= ENTRANTS_FOR_A_TITLE:
         season = (await servers.settings_of(sql, tournament.server)).season
         spans = [period.span(season, clock.now()) for period in Period]
