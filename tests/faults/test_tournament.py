@@ -98,8 +98,6 @@ async def test_it_goes_with_its_channel(bot, server):
 
 
 async def test_a_deleted_thread_stalls_no_bracket(bot, server, channel):
-    channel.permissions.update(create_public_threads=True)
-    server.emit("CHANNEL_UPDATE", channel.payload())
     await server.member("Mia", manage_guild=True).slash(channel, "settings", threads=True)
     night = GameNight(channel, 3)
     await night.open()
