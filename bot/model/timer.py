@@ -13,6 +13,7 @@ class Timed(StrEnum):
     DAY = "days"
     SCHEDULE = "schedules"
     TOURNAMENT = "tournaments"
+    AWARD = "awards"
 
 
 class Timer(NamedTuple):

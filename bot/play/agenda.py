@@ -44,6 +44,10 @@ class Agenda:
         self._seen_at = self._pulse_at = clock.now()
         self._saved_downtime = 0.0
 
+    def entrust(self, kind: Timed, action: Callable[[int], Awaitable[object]]) -> None:
+        """For a deadline whose action calls Discord."""
+        self._actions[kind] = action
+
     async def resume(self) -> None:
         """Take up where the last run stopped. Call this before the first press."""
         clock = self._clock

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from bot.engine.shuffle import SEED_BYTES
 from bot.model.share import WHOLE, Share
 from bot.play.agenda import Agenda
+from bot.play.champion_role import Awards
 from bot.play.clock import Clock
 from bot.play.daily import Daily
 from bot.play.dealer import Dealer
@@ -16,6 +17,7 @@ from bot.play.keeper import Keeper
 from bot.play.matchmaker import Matchmaker
 from bot.play.retention import Retention
 from bot.play.roster import Roster
+from bot.play.threads import Threads
 from bot.play.tournaments.director import Director
 from bot.play.tournaments.registrar import Registrar
 from bot.store.database import Database
@@ -50,3 +52,4 @@ class Club:
             db, self.clock, self.dealer, self.matchmaker, self.retention, self.director, share
         )
         self.debts = Debts(db, self.clock, self.keeper, self.matchmaker, self.registrar, share)
+        self.threads, self.awards = Threads(db, self.keeper), Awards(db, self.clock)

@@ -1,7 +1,7 @@
 """The one place that every table's end passes."""
 
 from bot.model.table import Table
-from bot.play import trophies
+from bot.play import thread_lines, trophies
 from bot.play.clock import Clock
 from bot.play.results import record
 from bot.play.tournaments import rounds
@@ -16,6 +16,7 @@ async def end(sql: Sql, table_id: int, table: Table | None, clock: Clock) -> Non
     """
     now = clock.now()
     await notices.withdraw_pings(sql, table_id)
+    await thread_lines.end(sql, table_id, table)
     if table and not table.closing and (outcome := table.game.outcome):
         season = (await servers.settings_of(sql, table.server)).season
         result = await record(sql, table, outcome, season, now)

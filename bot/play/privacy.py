@@ -20,7 +20,18 @@ from bot.play.club import Club
 from bot.play.daily_game import OWN
 from bot.play.tournaments import registrar
 from bot.play.view import TableView, table_view
-from bot.store import boards, daily, games, lobbies, members, results, tables, titles, trophies
+from bot.store import (
+    boards,
+    champion_role,
+    daily,
+    games,
+    lobbies,
+    members,
+    results,
+    tables,
+    titles,
+    trophies,
+)
 from bot.store.database import Database, Sql
 
 log = logging.getLogger(__name__)
@@ -52,6 +63,7 @@ async def _export_server(sql: Sql, server: int, member: Member) -> dict[str, Any
             for each in await registrar.of_member(sql, server, member)
         ],
         "live_games": list(map(str, await tables.of_member(sql, member))),
+        "champion_roles": list(map(str, await champion_role.roles_of(sql, member))),
         "results": [_export_result(s, played[s.game]) for s in scores if s.game in played],
         "standings": [_export_standing(span, each) for span, each in totals.items()],
         "titles": [{"period": _period(span), "titles": count} for span, count in won.items()],

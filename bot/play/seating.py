@@ -14,7 +14,7 @@ from bot.model.member import Member
 from bot.model.place import Place
 from bot.model.table import Order, Seat, Table
 from bot.model.tournament import Fixture
-from bot.play import pace
+from bot.play import pace, thread_lines
 from bot.play.clock import Clock
 from bot.play.deadlines import due_at
 from bot.play.request import Request
@@ -66,6 +66,7 @@ async def open_table(
     await pace.catch_up(table, may_run=False)
     deadline = due_at(table, clock)
     await tables.create(sql, table, deadline)
+    await thread_lines.begin(sql, table, deadline)
     sql.changes.append(Change(table.subject, table.version))
     sql.afterwards.append(lambda: clock.wake_by(deadline))
     return table

@@ -52,11 +52,17 @@ class TableView(NamedTuple):
     language: str = ENGLISH
     level: Level = Level.CASUAL
     fixture: Fixture | None = None
+    thread: int = 0
 
     @property
     def shown(self) -> GameView:
         """The moment that is on show, which the game may have left."""
         return self.lull or self.game
+
+    @property
+    def shown_in(self) -> int:
+        """Its thread if it has one, else its channel."""
+        return self.thread if self.thread > 0 else self.channel
 
     @property
     def subject(self) -> Subject:
@@ -86,6 +92,7 @@ def table_view(table: Table) -> TableView:
         starter=table.starter,
         language=table.language,
         fixture=table.fixture,
+        thread=table.thread,
         lull=view_of(lull) if (lull := lulls.on_show(table)) else None,
         level=table.level,
     )

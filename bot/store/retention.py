@@ -13,6 +13,7 @@ _PURGES = (
         f"DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} {_SOME})"
         for table, key in {
             "schedules": "id",
+            "awards": "id",
             "notices": "id",
             "lobbies": "id",
             "tournaments": "id",
