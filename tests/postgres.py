@@ -10,12 +10,16 @@ import tempfile
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+import psutil
+
 from bot.store.postgres.url import Url
 
 PASSWORD = "never-to-be-printed"
 _SETTINGS = """
     listen_addresses = '127.0.0.1'
     unix_socket_directories = ''
+"""
+_SHORTCUTS = """
     fsync = off
     full_page_writes = off
     shared_buffers = 32MB
@@ -32,7 +36,9 @@ def _program(name):
 
 
 class Cluster:
-    def __init__(self):
+    def __init__(self, *, durable=False):
+        """A durable one keeps PostgreSQL's own defaults, fsync among them."""
+        self._settings = _SETTINGS if durable else _SETTINGS + _SHORTCUTS
         self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
         self._folder = Path(tempfile.mkdtemp(prefix="warbot-postgres-"))
         self._data = self._folder / "data"
@@ -44,13 +50,23 @@ class Cluster:
             shutil.chown(self._folder, self._user)
         self._run("initdb", "-U", "warbot", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         with (self._data / "postgresql.conf").open("a") as settings:
-            settings.write(f"{_SETTINGS}port = {self.port}\n")
+            settings.write(f"{self._settings}port = {self.port}\n")
         self.start()
         return self
 
     def __exit__(self, *_):
         self.stop("immediate")
         shutil.rmtree(self._folder)
+
+    @property
+    def cpu_time(self):
+        """Seconds since the server's start, in all its processes."""
+        server = psutil.Process(int((self._data / "postmaster.pid").read_text().split()[0]))
+        seconds = 0
+        for process in (server, *server.children()):
+            with suppress(psutil.NoSuchProcess):
+                seconds += sum(process.cpu_times()[:4])  # with that of the children who have ended
+        return seconds
 
     def start(self):
         self._run("pg_ctl", "start", "--log", self._folder / "log")

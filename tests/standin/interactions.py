@@ -75,6 +75,11 @@ class Interaction:
         self.channel.server.emit("INTERACTION_CREATE", self._event)
         return self
 
+    def abandon(self):
+        """Stop waiting, since the process that had it has gone."""
+        self.met_fault = True
+        self._settle()
+
     def respond(self, body, files, arrived):
         # The bot is not to blame for a delay or a lost reply that a test brought about.
         if self.answered:

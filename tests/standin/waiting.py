@@ -3,8 +3,11 @@ import inspect
 import time
 
 
-async def until(condition, timeout=120):
-    """Wait for `condition()`, plain or async, to be true, and return what it gave."""
+async def until(condition, timeout=120, *, pause=None):
+    """Wait for `condition()`, plain or async, to be true, and return what it gave.
+
+    It looks ever less often, unless a `pause` is given.
+    """
     began = time.monotonic()
     while True:
         result = condition()
@@ -12,4 +15,4 @@ async def until(condition, timeout=120):
             return result
         if time.monotonic() > began + timeout:
             raise TimeoutError(f"still false after {timeout} s: {condition!r}")
-        await asyncio.sleep(max(0.005, (time.monotonic() - began) / 50))
+        await asyncio.sleep(pause or max(0.005, (time.monotonic() - began) / 50))

@@ -1,0 +1,1 @@
+"""Two processes and a standby on PostgreSQL, killed while members play in servers of both."""

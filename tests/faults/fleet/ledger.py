@@ -1,0 +1,91 @@
+"""What the database holds, to set against what members were shown."""
+
+import asyncio
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from bot.model.change import NotSaved
+from bot.store.postgres.connection import FAILURES, PostgresSql, connect
+from bot.ui.trophies import PLAQUES
+
+_OF_USER = 'JOIN members ON members.id = member WHERE "user" = ?'
+_RESULTS = f"SELECT count(*) FROM results {_OF_USER}"
+_RANKED = f"{_RESULTS} AND ranked = 1"
+_STANDING = f"SELECT coalesce(sum(games), 0) FROM standings {_OF_USER} AND span = 0"
+_TITLES = f"SELECT coalesce(sum(titles), 0) FROM titles {_OF_USER} AND span = 0"
+_TROPHIES = f"SELECT trophy FROM trophies {_OF_USER}"
+_TRIES = f"SELECT count(*) FROM tries {_OF_USER}"
+_SCORES = f"SELECT score FROM daily_scores {_OF_USER}"
+
+
+@dataclass
+class Toll:
+    seen: Counter = field(default_factory=Counter)
+    """What happened, by kind, which shows that each check had something to check."""
+    faults: list = field(default_factory=list)
+
+    def expect(self, what, found, due):
+        if found != due:
+            self.faults.append(f"{what}: {found}, not {due}")
+
+
+class Ledger:
+    def __init__(self, url, toll):
+        self._url, self._toll = url, toll
+        self._sql, self._mending = PostgresSql(lambda _: self.close()), asyncio.Lock()
+
+    def close(self):
+        link, self._sql.connection = self._sql.connection, None
+        if link:
+            link.terminate()
+
+    async def read(self, reader, *arguments):
+        """Wait out any outage."""
+        while True:
+            with suppress(NotSaved):
+                return await reader(self._sql, *arguments)
+            async with self._mending:
+                while self._sql.connection is None:
+                    try:
+                        self._sql.connection = await connect(self._url)
+                    except FAILURES:
+                        await asyncio.sleep(0.1)
+
+    async def value(self, query, *values):
+        return await self.read(PostgresSql.value, query, *values)
+
+    async def column(self, query, *values):
+        return await self.read(PostgresSql.column, query, *values)
+
+    async def audit_party(self, party):
+        toll, held = self._toll, Counter()
+        posts = [post for channel in party.arenas for post in champions_posts(channel)]
+        for channel in party.arenas:
+            toll.expect("A tournament's champion's posts", len(champions_posts(channel)), 1)
+        for member in party.members:
+            user = member.id
+            toll.expect("A member's results", await self.value(_RESULTS, user), party.games[user])
+            ranked = await self.value(_RANKED, user)
+            toll.expect("A member's games on the board", await self.value(_STANDING, user), ranked)
+            toll.expect("A member's titles", await self.value(_TITLES, user), party.titles[user])
+            held.update(PLAQUES[trophy].icon for trophy in await self.column(_TROPHIES, user))
+        # A trophy's row cannot be doubled, but the news of it can.
+        toll.expect("Trophies announced", new_trophies([*party.results, *posts]), held)
+        toll.seen["trophies"] += held.total()
+
+    async def audit_daily(self, member, score, channel):
+        """The score was shown, and then shared in that channel."""
+        self._toll.expect("A member's tries", await self.value(_TRIES, member.id), 1)
+        self._toll.expect("A daily score", set(await self.column(_SCORES, member.id)), {score})
+        self._toll.expect("A shared score's posts", len(channel.messages), 1)
+
+
+def champions_posts(channel):
+    return [each for each in channel.messages if "Champion" in (each.title or "")]
+
+
+def new_trophies(messages):
+    news = "".join(line for each in messages for line in re.findall("New troph.*", each.text))
+    return +Counter({plaque.icon: news.count(plaque.icon) for plaque in PLAQUES.values()})

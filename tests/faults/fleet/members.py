@@ -1,0 +1,213 @@
+"""Members who play on through every fault, and check the database after each of their moves."""
+
+import asyncio
+import random
+import re
+from collections import Counter
+from math import inf
+from typing import NamedTuple
+
+from bot.model.table import Order
+from bot.model.tournament import ENTRANTS_FOR_A_TITLE, Phase
+from bot.store import daily, tables, tournaments
+from tests.faults.database import is_not_saved
+from tests.faults.duel import number_on
+from tests.faults.fleet.ledger import champions_posts
+from tests.standin import Kind, Member, until
+
+THOUGHT = 0.2  # seconds before a press, at most
+ON_AUTO = 0.2  # the share of tables left to the timers
+ROAMING = 0.1  # the share of daily moves after which the member goes to the other server
+PATIENCE = 60  # seconds, for what the bot owes
+NOWHERE, OVER = (-1,), (inf,)
+
+_RESULT = "SELECT 1 FROM games WHERE table_id = ?"
+
+
+class Stored(NamedTuple):
+    progress: tuple
+    """Every move makes this greater."""
+    state: object = None
+
+
+class Party:
+    """Members who play only each other, and what they are owed for it."""
+
+    def __init__(self, server, size):
+        self.server = server
+        self.members = [server.member(f"Player{n}") for n in range(size)]
+        self.games, self.titles = Counter(), Counter()
+        self.results, self.arenas = [], []
+        """The tables that were shown finished, and the channels of the tournaments."""
+
+    def __getitem__(self, stored_member):
+        return self.server.members[stored_member.user]
+
+
+class Members:
+    def __init__(self, discord, ledger, toll, seed):
+        self.discord, self.ledger, self.toll = discord, ledger, toll
+        self.dice = random.Random(seed)
+        self.parties, self.scores = [], []
+        self.crowned = Counter()
+        """By shard, the champions announced so far."""
+        self.going_home = False
+
+    async def keep_duelling(self, server):
+        while not self.going_home:
+            self.parties.append(party := Party(server, 2))
+            for _ in range(5):  # more in a day would not be ranked
+                if not self.going_home:
+                    await self._duel(party)
+
+    async def keep_holding_tournaments(self, server, seats):
+        self.parties.append(party := Party(server, ENTRANTS_FOR_A_TITLE))
+        while not self.going_home:
+            await self._tournament(party, seats)
+
+    async def keep_playing_dailies(self, servers):
+        while not self.going_home:
+            member = Member("Dee")
+            for server in servers:
+                server.admit(member)
+            await self._daily(member, [server.channel() for server in servers])
+
+    async def _follow(self, what, read, move):
+        """Play to the end. `move` says whether it was shown, and then it must be stored."""
+        before, shown = NOWHERE, False
+        while True:
+            await asyncio.sleep(self.dice.uniform(0, THOUGHT))
+            progress, state = await read()
+            if progress < before or (shown and progress == before) or progress == NOWHERE:
+                self.toll.faults.append(f"A shown move was lost: {what} is at {progress}")
+            if progress in (NOWHERE, OVER):
+                return state
+            before, shown = progress, await move(state)
+            self.toll.seen["moves shown"] += shown
+
+    async def _answered(self, request):
+        """Whether the bot took it. Any refusal but for a fault is the caller's to judge."""
+        await request
+        if is_not_saved(request):
+            self.toll.seen['answers of "not saved"'] += 1
+            return False
+        return request.answered and "shutting down" not in request.text
+
+    async def _moved(self, request):
+        return await self._answered(request) and not request.ephemeral
+
+    async def _insist(self, act):
+        while not await self._answered(request := act()):
+            await asyncio.sleep(THOUGHT)
+        return request
+
+    async def _duel(self, party):
+        ana, ben = party.members
+        asked = await self._insist(
+            lambda: ana.slash(party.server.channel(), "challenge", opponent=ben, length="quick")
+        )
+        lobby = asked.shown
+        await self._insist(lambda: ben.press(lobby, "Accept"))
+        await self._play_table(party, asked.channel, asked.id)
+
+    async def _play_table(self, party, channel, number):
+        on_auto = self.dice.random() < ON_AUTO
+
+        def newest():
+            copies = (each for each in reversed(channel.messages) if "Flip" in each.buttons)
+            return next((each.newest for each in copies if number_on(each) == number), None)
+
+        async def read():
+            shown = newest()  # first, since the timers move on
+            table = await self.ledger.read(tables.load, number)
+            if table is None or table.over:
+                return Stored(OVER if await self.ledger.value(_RESULT, number) else NOWHERE)
+            if shown and (is_over(shown) or battle_on(shown) > table.game.battles + 1):
+                self.toll.faults.append(f"A shown move was lost: {shown.title} is not stored")
+            game, autos = table.game, sum(seat.order is Order.AUTO for seat in table.seats)
+            players.update(seat.member.user for seat in table.seats)
+            return Stored((game.step, -len(game.to_flip), autos), table)
+
+        async def move(table):
+            by_hand = [seat for seat in table.seats if seat.order is not Order.AUTO]
+            shown = newest()
+            if not (shown and by_hand) or is_over(shown):
+                return False
+            seat = by_hand[0] if on_auto else table.seats[table.game.due[0]]
+            return await self._moved(party[seat.member].press(shown, "Auto" if on_auto else "Flip"))
+
+        players = set()
+        await self._follow("a table", read, move)
+        party.results.append(await until(lambda: is_over(newest()) and newest(), PATIENCE))
+        party.games.update(players)
+        self.toll.seen["games"] += 1
+
+    async def _tournament(self, party, seats):
+        host = party.members[0]
+        asked = await self._insist(
+            lambda: host.slash(party.server.channel(), "tournament create", seats=seats)
+        )
+        channel, sign_up = asked.channel, asked.shown
+
+        async def read():
+            it = await self.ledger.read(tournaments.load, asked.id)
+            if it is None:
+                return Stored(NOWHERE)
+            return Stored(OVER if it.over else (len(it.entrants), len(it.rounds)), it)
+
+        async def move(it):
+            if it.phase is Phase.SIGN_UP:
+                absent = [member for member in party.members if not it.entrant(member.id)]
+                member, label = (absent[0], "Join") if absent else (host, "Start")
+                return await self._moved(member.press(sign_up, label))
+            heats = it.rounds[-1].undecided
+            await asyncio.gather(*(self._play_table(party, channel, h.table) for h in heats))
+            return False
+
+        async def watch():
+            await until(lambda: champions_posts(channel), 10 * PATIENCE, pause=0.01)
+            self.crowned[self.discord.gateway.shard_of(party.server.id)] += 1
+
+        ended, _ = await asyncio.gather(self._follow("a tournament", read, move), watch())
+        party.arenas.append(channel)
+        party.titles[ended.champion.user] += 1
+        self.toll.seen["tournaments"] += 1
+
+    async def _daily(self, member, channels):
+        """Begun in both processes at once, and played now in one, now in the other."""
+
+        def open_in(channel):
+            return self._insist(lambda: member.slash(channel, "daily"))
+
+        async def read():
+            it = await self.ledger.read(daily.load, number)
+            if it is None:
+                return Stored(NOWHERE)
+            return Stored(OVER if it.ended_at else (it.step, len(it.log)))
+
+        async def move(_):
+            nonlocal shown
+            shown = shown or (await open_in(self.dice.choice(channels))).shown
+            if is_over(shown):
+                return False
+            press = member.press(shown, "Steal" if "Steal" in shown.enabled else "Flip")
+            moved = await self._answered(press) and press.kind is Kind.UPDATE
+            shown = press.shown if moved and self.dice.random() > ROAMING else None
+            return moved
+
+        shown, _ = [each.shown for each in await asyncio.gather(*map(open_in, channels))]
+        number = number_on(shown)
+        await self._follow("a daily try", read, move)
+        card = (await open_in(channel := self.dice.choice(channels))).shown
+        await self._insist(lambda: member.press(card, "Share"))
+        await until(lambda: channel.messages, PATIENCE)
+        self.scores.append((member, int(re.search(r"You scored \*\*(\d+)", card.text)[1]), channel))
+        self.toll.seen["daily deals"] += 1
+
+
+def is_over(table):
+    return table is not None and "Game over" in table.title
+
+
+def battle_on(table):
+    return int(re.search(r"Battle (\d+)", table.title)[1])

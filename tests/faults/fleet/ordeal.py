@@ -1,0 +1,83 @@
+"""The kills and outages, with the members' play around them and the audit at the end."""
+
+import asyncio
+import itertools
+import random
+import re
+import signal
+from contextlib import asynccontextmanager, closing, suppress
+
+from tests.faults.fleet.ledger import Ledger, Toll
+from tests.faults.fleet.members import Members
+from tests.faults.fleet.processes import SHARDS, Fleet
+from tests.standin import until
+
+LONGEST_WAIT = 1  # seconds from a standby's being ready to the kill
+NETWORK = 0.05  # seconds, at most, from a call's effect to its reply
+
+
+class Ordeal:
+    def __init__(self, cluster, fleet, members, seed):
+        self.cluster, self.fleet, self.members = cluster, fleet, members
+        self.toll, self.dice = members.toll, random.Random(seed)
+        self._victims = itertools.cycle(SHARDS)
+
+    async def kill(self, how=signal.SIGKILL, *, outage=None, amid=False):
+        """End the next owner, after an `outage` of the database if one is named, or `amid` it."""
+        shard = next(self._victims)
+        await self.fleet.stand_by_for(shard)
+        await self._choose_a_moment(shard)
+        self.toll.seen["kills" if how is signal.SIGKILL else "stops"] += 1
+        if outage:
+            self.toll.seen[
+                "database crashes" if outage == "immediate" else "database restarts"
+            ] += 1
+            async with self.cluster.stopped(outage):
+                if amid:
+                    takeover = asyncio.create_task(self.fleet.take_over(shard, how))
+                await asyncio.sleep(self.dice.uniform(0, LONGEST_WAIT))
+            if amid:
+                return await takeover
+            await self._choose_a_moment(shard)
+        return await self.fleet.take_over(shard, how)
+
+    async def _choose_a_moment(self, shard):
+        """At random, unless a champion's post lands first, when there is most to double."""
+        crowned = self.members.crowned[shard]
+        with suppress(TimeoutError):
+            wait = self.dice.uniform(0, LONGEST_WAIT)
+            await until(lambda: self.members.crowned[shard] > crowned, wait, pause=0.005)
+            self.toll.seen["faults at a champion's post"] += 1
+
+
+@asynccontextmanager
+async def ordeal(discord, cluster, *, duels, seats, dailies, seed=0):
+    """Each process gets so many duels at once, and a tournament for each number of `seats`.
+
+    Once the block ends, all play is finished and audited. It raises if any does not finish.
+    """
+    url, toll = cluster.empty_database(), Toll()
+    servers = [discord.server() for _ in SHARDS]
+    discord.gateway.max_concurrency = len(SHARDS)
+    discord.faults.delay(0, NETWORK)
+    with closing(Ledger(url, toll)) as ledger:
+        members = Members(discord, ledger, toll, seed)
+        async with Fleet(discord, url) as fleet:
+            async with asyncio.timeout(None) as last_orders, asyncio.TaskGroup() as group:
+                for server in servers:
+                    for _ in range(duels):
+                        group.create_task(members.keep_duelling(server))
+                    for number in seats:
+                        group.create_task(members.keep_holding_tournaments(server, number))
+                for _ in range(dailies):
+                    group.create_task(members.keep_playing_dailies(servers))
+                yield Ordeal(cluster, fleet, members, seed)
+                members.going_home = True
+                last_orders.reschedule(asyncio.get_running_loop().time() + 240)
+            await discord.quiet()
+        for party in members.parties:
+            await ledger.audit_party(party)
+        for score in members.scores:
+            await ledger.audit_daily(*score)
+    toll.faults += [f"A breach: {breach}" for breach in discord.breaches]
+    toll.faults += re.findall(r"^Traceback.*\n(?: .*\n)+.*", fleet.output, re.MULTILINE)
