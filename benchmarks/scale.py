@@ -11,7 +11,7 @@ from tests.postgres import Cluster
 from tests.standin import BotProcess, Discord, Kind
 
 CHANNELS, ROLES = 20, 10  # in each server
-IDLE_SECONDS = 20
+IDLE_SECONDS = 10
 
 
 class Meter:
@@ -35,7 +35,8 @@ def furnish(server):
     """Return one of its channels."""
     for _ in range(ROLES):
         server.role("Role")
-    return [server.channel() for _ in range(CHANNELS)][0]
+    channel, *_ = [server.channel() for _ in range(CHANNELS)]
+    return channel
 
 
 def shares(processes, shards_each):
@@ -59,14 +60,15 @@ async def start(bots, timeout):
 
 async def play(meter, tables, options):
     """Return the presses of the steady run."""
+    await asyncio.sleep(IDLE_SECONDS)  # the last to start is still drawing its sprites
     print(f"\n{'CPU ms':<22}{'Bots':>9}{'PostgreSQL':>13}")
-    async with meter.cost_of("An idle second", IDLE_SECONDS):
-        await asyncio.sleep(IDLE_SECONDS)
     async with meter.cost_of("A challenge, accepted", len(tables)):
         await each(tables, War.open)
     await paced(tables, options.rate, 10)  # only to warm up
     async with meter.cost_of("A press", options.rate * options.seconds):
         presses = await paced(tables, options.rate, options.seconds)
+    async with meter.cost_of("An idle second", IDLE_SECONDS):
+        await asyncio.sleep(IDLE_SECONDS)
     async with meter.cost_of("A surrender and result", len(tables)):
         await each(tables, War.surrender)
     return presses

@@ -45,9 +45,10 @@ class Party:
 
 
 class Members:
-    def __init__(self, discord, ledger, toll, seed):
+    def __init__(self, discord, ledger, toll, seed, *, hurried):
         self.discord, self.ledger, self.toll = discord, ledger, toll
         self.dice = random.Random(seed)
+        self.thought, self.on_auto = (THOUGHT / 5, 0) if hurried else (THOUGHT, ON_AUTO)
         self.parties, self.scores = [], []
         self.crowned = Counter()
         """By shard, the champions announced so far."""
@@ -76,7 +77,7 @@ class Members:
         """Play to the end. `move` says whether it was shown, and then it must be stored."""
         before, shown = NOWHERE, False
         while True:
-            await asyncio.sleep(self.dice.uniform(0, THOUGHT))
+            await asyncio.sleep(self.dice.uniform(0, self.thought))
             progress, state = await read()
             if progress < before or (shown and progress == before) or progress == NOWHERE:
                 self.toll.faults.append(f"A shown move was lost: {what} is at {progress}")
@@ -111,7 +112,7 @@ class Members:
         await self._play_table(party, asked.channel, asked.id)
 
     async def _play_table(self, party, channel, number):
-        on_auto = self.dice.random() < ON_AUTO
+        on_auto = self.dice.random() < self.on_auto
 
         def newest():
             copies = (each for each in reversed(channel.messages) if "Flip" in each.buttons)

@@ -14,6 +14,7 @@ from tests.standin import until
 
 LONGEST_WAIT = 1  # seconds from a standby's being ready to the kill
 NETWORK = 0.05  # seconds, at most, from a call's effect to its reply
+_OUTAGES = {"fast": "database restarts", "immediate": "database crashes"}
 
 
 class Ordeal:
@@ -29,9 +30,7 @@ class Ordeal:
         await self._choose_a_moment(shard)
         self.toll.seen["kills" if how is signal.SIGKILL else "stops"] += 1
         if outage:
-            self.toll.seen[
-                "database crashes" if outage == "immediate" else "database restarts"
-            ] += 1
+            self.toll.seen[_OUTAGES[outage]] += 1
             async with self.cluster.stopped(outage):
                 if amid:
                     takeover = asyncio.create_task(self.fleet.take_over(shard, how))
@@ -51,7 +50,7 @@ class Ordeal:
 
 
 @asynccontextmanager
-async def ordeal(discord, cluster, *, duels, seats, dailies, seed=0):
+async def ordeal(discord, cluster, *, duels, seats, dailies, seed=0, hurried=False):
     """Each process gets so many duels at once, and a tournament for each number of `seats`.
 
     Once the block ends, all play is finished and audited. It raises if any does not finish.
@@ -59,9 +58,9 @@ async def ordeal(discord, cluster, *, duels, seats, dailies, seed=0):
     url, toll = cluster.empty_database(), Toll()
     servers = [discord.server() for _ in SHARDS]
     discord.gateway.max_concurrency = len(SHARDS)
-    discord.faults.delay(0, NETWORK)
+    discord.faults.delay(0, 0 if hurried else NETWORK)
     with closing(Ledger(url, toll)) as ledger:
-        members = Members(discord, ledger, toll, seed)
+        members = Members(discord, ledger, toll, seed, hurried=hurried)
         async with Fleet(discord, url) as fleet:
             async with asyncio.timeout(None) as last_orders, asyncio.TaskGroup() as group:
                 for server in servers:
