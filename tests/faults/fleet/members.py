@@ -16,6 +16,7 @@ from tests.faults.fleet.ledger import champions_posts
 from tests.standin import Kind, Member, until
 
 THOUGHT = 0.2  # seconds before a press, at most
+RETRY = 0.5  # seconds after a refusal, which keeps within the limit on requests
 ON_AUTO = 0.2  # the share of tables left to the timers
 ROAMING = 0.1  # the share of daily moves after which the member goes to the other server
 PATIENCE = 60  # seconds, for what the bot owes
@@ -89,17 +90,18 @@ class Members:
     async def _answered(self, request):
         """Whether the bot took it. Any refusal but for a fault is the caller's to judge."""
         await request
-        if is_not_saved(request):
-            self.toll.seen['answers of "not saved"'] += 1
+        if is_not_saved(request) or "shutting down" in request.text:
+            self.toll.seen["refusals during a fault"] += 1
+            await asyncio.sleep(RETRY)
             return False
-        return request.answered and "shutting down" not in request.text
+        return request.answered
 
     async def _moved(self, request):
         return await self._answered(request) and not request.ephemeral
 
     async def _insist(self, act):
         while not await self._answered(request := act()):
-            await asyncio.sleep(THOUGHT)
+            await asyncio.sleep(self.thought)
         return request
 
     async def _duel(self, party):
@@ -207,8 +209,14 @@ class Members:
 
 
 def is_over(table):
-    return table is not None and "Game over" in table.title
+    return table is not None and "Game over" in title_of(table)
 
 
 def battle_on(table):
-    return int(re.search(r"Battle (\d+)", table.title)[1])
+    return int(re.search(r"Battle (\d+)", title_of(table))[1])
+
+
+def title_of(table):
+    if table.title is None:
+        raise RuntimeError(f"in place of a table: {table.text}")
+    return table.title

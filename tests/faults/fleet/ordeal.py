@@ -1,7 +1,6 @@
 """The kills and outages, with the members' play around them and the audit at the end."""
 
 import asyncio
-import itertools
 import random
 import re
 import signal
@@ -21,27 +20,30 @@ class Ordeal:
     def __init__(self, cluster, fleet, members, seed):
         self.cluster, self.fleet, self.members = cluster, fleet, members
         self.toll, self.dice = members.toll, random.Random(seed)
-        self._victims = itertools.cycle(SHARDS)
 
     async def kill(self, how=signal.SIGKILL, *, outage=None, amid=False):
-        """End the next owner, after an `outage` of the database if one is named, or `amid` it."""
-        shard = next(self._victims)
-        await self.fleet.stand_by_for(shard)
-        await self._choose_a_moment(shard)
-        self.toll.seen["kills" if how is signal.SIGKILL else "stops"] += 1
+        """End the next owner, after an `outage` of the database if one is named, or `amid` it.
+
+        Return the seconds that the takeover took.
+        """
+        await self.fleet.await_standby()
+        await self._choose_a_moment()
         if outage:
             self.toll.seen[_OUTAGES[outage]] += 1
             async with self.cluster.stopped(outage):
-                if amid:
-                    takeover = asyncio.create_task(self.fleet.take_over(shard, how))
                 await asyncio.sleep(self.dice.uniform(0, LONGEST_WAIT))
-            if amid:
-                return await takeover
-            await self._choose_a_moment(shard)
-        return await self.fleet.take_over(shard, how)
+                if amid:
+                    await self.fleet.end_owner(how)
+        if not amid:
+            if outage:
+                await self._choose_a_moment()
+            await self.fleet.end_owner(how)
+        self.toll.seen[f"ends by {how.name}"] += 1
+        return await self.fleet.await_heir()
 
-    async def _choose_a_moment(self, shard):
+    async def _choose_a_moment(self):
         """At random, unless a champion's post lands first, when there is most to double."""
+        shard = self.fleet.shard
         crowned = self.members.crowned[shard]
         with suppress(TimeoutError):
             wait = self.dice.uniform(0, LONGEST_WAIT)

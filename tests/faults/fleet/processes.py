@@ -10,13 +10,16 @@ SHARDS = (0, 1)
 class Fleet:
     def __init__(self, discord, url):
         self.discord, self.url = discord, url
-        self.owners, self.standby, self._processes = [], None, []
+        self.shard = 0
+        """The one that has the standby. The two take turns."""
+        self._processes = []
 
     async def __aenter__(self):
         try:
-            self.owners = [await self._start(shard) for shard in SHARDS]
-            for owner in self.owners:
+            self._owners = [await self._start(shard) for shard in SHARDS]
+            for owner in self._owners:
                 await owner.ready()
+            self._standby = await self._start(self.shard)
         except BaseException:
             await self.__aexit__()
             raise
@@ -30,29 +33,30 @@ class Fleet:
     def output(self):
         return "".join(process.output for process in self._processes)
 
-    async def stand_by_for(self, shard):
-        self.standby = standby = await self._start(shard)
+    async def await_standby(self):
+        standby = self._standby
         await until(lambda: "Standing by" in standby.output or not standby.running)
         if not standby.running:
             raise RuntimeError(f"the standby ended:\n{standby.output}")
 
-    async def take_over(self, shard, how):
-        """End the shard's owner, and wait until the standby serves in its place.
-
-        Return the seconds to its identify, which follows its winning the lock.
-        """
-        owner, heir, gateway = self.owners[shard], self.standby, self.discord.gateway
+    async def end_owner(self, how):
+        """That of `shard`."""
+        owner, self._signalled = self._owners[self.shard], time.monotonic()
         if not owner.running:
             raise RuntimeError(f"an owner ended by itself:\n{owner.output}")
-        began = time.monotonic()
         await owner.stop(how)
-        await heir.ready()
+
+    async def await_heir(self):
+        """Return the seconds from the signal to its identify, which follows its winning the lock."""
+        shard, gateway = self.shard, self.discord.gateway
+        self._owners[shard], self.shard = self._standby, 1 - shard
+        self._standby = await self._start(self.shard)
+        await self._owners[shard].ready()
         connected = max(each.at for each in gateway.identifies if each.shard == shard)
         for request in list(self.discord.unanswered):
             if gateway.shard_of(request.channel.server.id) == shard and request.began < connected:
                 request.abandon()
-        self.owners[shard] = heir
-        return connected - began
+        return connected - self._signalled
 
     async def _start(self, shard):
         env = {"WARBOT_SHARDS": f"{shard}/{len(SHARDS)}"}
