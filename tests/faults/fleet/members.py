@@ -46,14 +46,17 @@ class Party:
 
 
 class Members:
-    def __init__(self, discord, ledger, toll, seed, *, hurried):
+    def __init__(self, discord, ledger, toll, seed):
         self.discord, self.ledger, self.toll = discord, ledger, toll
         self.dice = random.Random(seed)
-        self.thought, self.on_auto = (THOUGHT / 5, 0) if hurried else (THOUGHT, ON_AUTO)
+        self.thought, self.on_auto = THOUGHT, ON_AUTO
         self.parties, self.scores = [], []
         self.crowned = Counter()
         """By shard, the champions announced so far."""
         self.going_home = False
+
+    def hurry(self):
+        self.thought, self.on_auto = THOUGHT / 5, 0
 
     async def keep_duelling(self, server):
         while not self.going_home:
@@ -81,7 +84,7 @@ class Members:
             await asyncio.sleep(self.dice.uniform(0, self.thought))
             progress, state = await read()
             if progress < before or (shown and progress == before) or progress == NOWHERE:
-                self.toll.faults.append(f"A shown move was lost: {what} is at {progress}")
+                self.toll.faults.append(f"A shown move was lost: {what} went back")
             if progress in (NOWHERE, OVER):
                 return state
             before, shown = progress, await move(state)

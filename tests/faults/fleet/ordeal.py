@@ -52,7 +52,7 @@ class Ordeal:
 
 
 @asynccontextmanager
-async def ordeal(discord, cluster, *, duels, seats, dailies, seed=0, hurried=False):
+async def ordeal(discord, cluster, *, duels, seats, dailies, seed=0):
     """Each process gets so many duels at once, and a tournament for each number of `seats`.
 
     Once the block ends, all play is finished and audited. It raises if any does not finish.
@@ -60,9 +60,9 @@ async def ordeal(discord, cluster, *, duels, seats, dailies, seed=0, hurried=Fal
     url, toll = cluster.empty_database(), Toll()
     servers = [discord.server() for _ in SHARDS]
     discord.gateway.max_concurrency = len(SHARDS)
-    discord.faults.delay(0, 0 if hurried else NETWORK)
+    discord.faults.delay(0, NETWORK)
     with closing(Ledger(url, toll)) as ledger:
-        members = Members(discord, ledger, toll, seed, hurried=hurried)
+        members = Members(discord, ledger, toll, seed)
         async with Fleet(discord, url) as fleet:
             async with asyncio.timeout(None) as last_orders, asyncio.TaskGroup() as group:
                 for server in servers:
@@ -74,6 +74,7 @@ async def ordeal(discord, cluster, *, duels, seats, dailies, seed=0, hurried=Fal
                     group.create_task(members.keep_playing_dailies(servers))
                 yield Ordeal(cluster, fleet, members, seed)
                 members.going_home = True
+                members.hurry()
                 last_orders.reschedule(asyncio.get_running_loop().time() + 240)
             await discord.quiet()
         for party in members.parties:

@@ -47,7 +47,7 @@ class Fleet:
         await owner.stop(how)
 
     async def await_heir(self):
-        """Return the seconds from the signal to its identify, which follows its winning the lock."""
+        """Return the seconds from the signal to its identify, which comes after the lock."""
         shard, gateway = self.shard, self.discord.gateway
         self._owners[shard], self.shard = self._standby, 1 - shard
         self._standby = await self._start(self.shard)
