@@ -4,8 +4,8 @@ from functools import partial
 
 from discord import Interaction, app_commands
 
-from bot.play import daily_shares
-from bot.play.daily import LiveTry
+from bot.play.daily import shares
+from bot.play.daily.tries import LiveTry
 from bot.play.dealer import Move
 from bot.ui.controls import Action
 from bot.ui.daily import daily_page, surrender_question
@@ -28,7 +28,7 @@ class DailyCog(WarCog, name="daily"):
     @control(Action.SHARE_DAILY)
     async def share(self, interaction: Interaction, try_id: int) -> None:
         club, request = self.club, request_of(interaction)
-        await daily_shares.share(club.db, club.clock, request, try_id)
+        await shares.share(club.db, club.clock, request, try_id)
         view = await club.daily.look(request, the_bot(interaction), try_id)
         await _show(self.desk, interaction, daily_page(view))
 

@@ -7,7 +7,7 @@ from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed, Timer
 from bot.play import seasons
 from bot.play.clock import DAY, MINUTE, Clock
-from bot.play.daily import close_day
+from bot.play.daily.tries import close_day
 from bot.play.dealer import Dealer
 from bot.play.house import MAX_IDLE
 from bot.play.matchmaker import LOBBY_MINUTES, Matchmaker

@@ -8,7 +8,7 @@ from bot.model.share import WHOLE, Share
 from bot.play.agenda import Agenda
 from bot.play.champion_role import Awards
 from bot.play.clock import Clock
-from bot.play.daily import Daily
+from bot.play.daily.tries import Daily
 from bot.play.dealer import Dealer
 from bot.play.debts import Debts
 from bot.play.homes import Homes

@@ -10,7 +10,7 @@ from bot.model.notice import Notice, Topic
 from bot.model.share import WHOLE, Share
 from bot.model.tournament import Tournament
 from bot.play.clock import Clock
-from bot.play.daily_shares import SharedScore, shared_score
+from bot.play.daily.shares import SharedScore, shared_score
 from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view

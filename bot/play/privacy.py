@@ -17,7 +17,7 @@ from bot.model.table import Table
 from bot.model.tournament import Tournament
 from bot.play import seating
 from bot.play.club import Club
-from bot.play.daily_game import OWN
+from bot.play.daily.game import OWN
 from bot.play.tournaments import registrar
 from bot.play.view import TableView, table_view
 from bot.store import (

@@ -7,9 +7,9 @@ from bot.engine.rules import QUICK_BATTLES
 from bot.model.boards import Board, Period
 from bot.model.daily import Placing, begins_at, closes_at, date_of
 from bot.model.member import Member
-from bot.play.daily import LiveTry, Scorecard
-from bot.play.daily_game import OWN
-from bot.play.daily_shares import SharedScore
+from bot.play.daily.game import OWN
+from bot.play.daily.shares import SharedScore
+from bot.play.daily.tries import LiveTry, Scorecard
 from bot.ui import battles, endings
 from bot.ui.boards import holders
 from bot.ui.controls import GOOD, GRAVE, PRIMARY, Action, Row, button

@@ -3,7 +3,7 @@
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
 from bot.model.tournament import Tournament
-from bot.play.daily_shares import SharedScore
+from bot.play.daily.shares import SharedScore
 from bot.play.debts import Finale, Moment, NoticeView
 from bot.play.house import SeasonEnd
 from bot.play.view import TableView

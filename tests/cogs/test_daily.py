@@ -12,7 +12,7 @@ from bot.engine.rules import Length
 from bot.engine.strategy import play_out
 from bot.model.daily import begins_at, day_of
 from bot.play.clock import HOUR, MINUTE
-from bot.play.daily_game import VARIANT
+from bot.play.daily.game import VARIANT
 from bot.play.refusals import Why
 from tests.deals import seeds
 from tests.room import Room, controls_of, labels_of, private, refusal, text_of

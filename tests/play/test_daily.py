@@ -17,7 +17,7 @@ from bot.model.trophies import Trophy
 from bot.play import moves, privacy
 from bot.play.clock import DAY
 from bot.play.club import Club
-from bot.play.daily import LiveTry
+from bot.play.daily.tries import LiveTry
 from bot.play.pace import give_order
 from bot.play.refusals import Refusal, Why
 from bot.store import retention

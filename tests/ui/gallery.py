@@ -28,9 +28,9 @@ from bot.model.settings import Feed, Settings
 from bot.model.table import Closing, Order, Result, Seat, Table
 from bot.model.trophies import Trophy
 from bot.play import moves, pace
-from bot.play.daily import LiveTry, Scorecard
-from bot.play.daily_game import finish_of
-from bot.play.daily_shares import SharedScore
+from bot.play.daily.game import finish_of
+from bot.play.daily.shares import SharedScore
+from bot.play.daily.tries import LiveTry, Scorecard
 from bot.play.debts import Moment, NoticeView
 from bot.play.house import SeasonEnd
 from bot.play.lobby_view import LobbyView

@@ -1,4 +1,4 @@
-"""The daily deal: beginning a try, moving in it, and what it counts for.
+"""Beginning a try, moving in it, and what it counts for.
 
 Nothing here is held in memory, so any process can serve any press. A try is shown only in answer
 to its own member, and the outbox never hears of it.
@@ -13,9 +13,8 @@ from bot.model.daily import Deal, Placing, Try, closes_at, day_of
 from bot.model.member import Member, Person
 from bot.model.table import Table
 from bot.model.trophies import Trophy
-from bot.play import daily_game
 from bot.play.clock import Clock
-from bot.play.daily_game import Finish
+from bot.play.daily.game import Finish, finish_of, is_over, make_move, par_of, players, table_of
 from bot.play.dealer import Move
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
@@ -80,9 +79,9 @@ class Daily:
             table = await self._table(old, request, bot)
             game, step = table.game, table.game.step
             before = step, tuple(game.log)
-            await daily_game.play(table, move)
+            await make_move(table, move)
             new = old._replace(step=game.step, log=tuple(game.log), press=request.id)
-            if daily_game.is_over(game):
+            if is_over(game):
                 if done := await self._finish(table, new, old):
                     return await self._view(done, request, bot)
                 continue
@@ -121,14 +120,14 @@ class Daily:
             return deal
         seed, secret = self._new_seed(), secrets.token_bytes(_SECRET_BYTES)
         sql.afterwards.append(lambda: self._clock.wake_by(closes_at(day)))
-        return await daily.open_day(sql, Deal(day, daily_game.par_of(seed), seed, secret))
+        return await daily.open_day(sql, Deal(day, par_of(seed), seed, secret))
 
     async def _save(self, new: Try, old: Try) -> bool:
         async with self._db.transaction() as sql:
             return await daily.save(sql, new, old)
 
     async def _finish(self, table: Table, new: Try, old: Try) -> Try | None:
-        now, score = self._clock.now(), daily_game.finish_of(new).score
+        now, score = self._clock.now(), finish_of(new).score
         async with self._db.transaction() as sql:
             eve = await daily.on_day(sql, new.member.user, new.deal.day - 1)
             done = new._replace(ended_at=now, score=score, streak=eve.streak + 1 if eve else 1)
@@ -143,8 +142,8 @@ class Daily:
         if not attempt.deal.is_open(self._clock.now()):
             raise Refusal(Why.DAY_CLOSED)
         settings = await servers.settings_of(self._db.live, request.server)
-        seated = daily_game.players(attempt, request.person, bot)
-        return await daily_game.table_of(attempt, seated, pictures=settings.pictures)
+        seated = players(attempt, request.person, bot)
+        return await table_of(attempt, seated, pictures=settings.pictures)
 
     def _live(self, attempt: Try, table: TableView) -> LiveTry:
         return LiveTry(attempt.deal.day, table, day_of(self._clock.now()) > attempt.deal.day)
@@ -157,8 +156,8 @@ class Daily:
         return Scorecard(
             id=attempt.id,
             day=deal.day,
-            players=daily_game.players(attempt, request.person, bot),
-            finish=daily_game.finish_of(attempt),
+            players=players(attempt, request.person, bot),
+            finish=finish_of(attempt),
             score=attempt.score,
             par=deal.par,
             streak=attempt.streak,

@@ -6,8 +6,8 @@ from bot.model.boards import Board, Entry
 from bot.model.daily import last_closed
 from bot.model.notice import Notice, Topic
 from bot.play.clock import Clock
-from bot.play.daily import own_try
-from bot.play.daily_game import finish_of
+from bot.play.daily.game import finish_of
+from bot.play.daily.tries import own_try
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.play.retention import enter

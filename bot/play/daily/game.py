@@ -67,7 +67,7 @@ async def table_of(attempt: Try, seated: list[Member], *, pictures: bool) -> Tab
     return table
 
 
-async def play(table: Table, move: Move) -> None:
+async def make_move(table: Table, move: Move) -> None:
     """With no timer to play frames, an order is carried out at once, as one frame."""
     with suppress(IllegalMove):  # a move that no longer applies just shows the table as it is
         move(table, OWN)

@@ -1,0 +1,1 @@
+"""The daily deal: its game, the tries at it, and sharing a score."""
