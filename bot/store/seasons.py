@@ -9,7 +9,8 @@ _COLUMNS = ", ".join(Schedule._fields)
 
 
 async def save(sql: Sql, schedule: Schedule) -> None:
-    await sql.add("schedules", schedule._asdict(), replacing=["server"])
+    row = schedule._asdict() | {"set_for": schedule.due_at}
+    await sql.add("schedules", row, replacing=["server"])
 
 
 async def of_server(sql: Sql, server: int) -> Schedule | None:
@@ -22,9 +23,13 @@ async def delete(sql: Sql, server: int) -> None:
 
 
 async def move_on(sql: Sql, schedule_id: int, now: float, due_at: float) -> Schedule | None:
-    """Give it its next date, if it is due. Of several callers, only one gets it."""
-    query = f"UPDATE schedules SET due_at = ? WHERE id = ? AND due_at <= ? RETURNING {_COLUMNS}"
-    rows = await sql.run(query, due_at, schedule_id, now)
+    """Give it its next date, if it is due. Of several callers, only one gets it.
+
+    Nobody does if that was its date all along: a clock that was far behind had brought it forward.
+    """
+    move = "UPDATE schedules SET due_at = ?1, set_for = ?1 WHERE id = ?2 AND due_at <= ?3"
+    await sql.run(f"{move} AND set_for = ?1", due_at, schedule_id, now)
+    rows = await sql.run(f"{move} RETURNING {_COLUMNS}", due_at, schedule_id, now)
     return Schedule(*rows[0]) if rows else None
 
 

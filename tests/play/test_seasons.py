@@ -54,6 +54,13 @@ async def test_a_clock_that_was_years_ahead_does_not_put_off_the_next_end(parlou
     assert [await jump(parlour, each) for each in times] == [2, 2, 3]
 
 
+async def test_a_clock_that_was_years_behind_ends_no_season_when_it_is_put_right(parlour):
+    await jump(parlour, "2027-01-20")
+    await choose_monthly(parlour)
+    times = "2020-06-06", "2027-01-21", "2027-01-31", "2027-02-01"
+    assert [await jump(parlour, each) for each in times] == [1, 1, 1, 2]
+
+
 async def test_choosing_monthly_again_does_not_skip_an_end_that_is_due(parlour):
     await jump(parlour, "2027-01-20")
     await choose_monthly(parlour)

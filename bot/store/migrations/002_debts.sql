@@ -123,7 +123,8 @@ CREATE TABLE schedules (
     server INTEGER NOT NULL UNIQUE,
     channel INTEGER NOT NULL,
     language TEXT NOT NULL,
-    due_at REAL NOT NULL
+    due_at REAL NOT NULL,
+    set_for REAL NOT NULL  -- `due_at` as it was set, before any change of the machine's clock
 ) STRICT;
 CREATE INDEX schedules_due ON schedules (due_at);
 
