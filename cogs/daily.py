@@ -1,14 +1,17 @@
 """The daily deal. Its table has the buttons of any other, whose presses `gameplay` hands on."""
 
+from collections.abc import Callable
 from functools import partial
 
-from discord import Interaction, app_commands
+from discord import ActionRow, Button, Interaction, app_commands
 
+from bot.play import moves
 from bot.play.daily import shares
+from bot.play.daily.game import flip_at
 from bot.play.daily.tries import LiveTry
 from bot.play.dealer import Move
-from bot.ui.controls import Action
-from bot.ui.daily import daily_page, surrender_question
+from bot.ui.controls import Action, read_custom_id
+from bot.ui.daily import daily_page
 from bot.ui.page import Page
 from cogs.base import WarCog, control, request_of
 from cogs.desk import Desk
@@ -34,6 +37,8 @@ class DailyCog(WarCog, name="daily"):
 
 
 async def play(desk: Desk, interaction: Interaction, move: Move, try_id: int) -> None:
+    if move is moves.flip and (step := _step_shown(interaction)) is not None:
+        move = partial(flip_at, step=step)
     request, limit = request_of(interaction), partial(desk.count, interaction)
     view = await desk.club.daily.play(
         request, the_bot(interaction), try_id, move, within_limit=limit
@@ -41,12 +46,15 @@ async def play(desk: Desk, interaction: Interaction, move: Move, try_id: int) ->
     await _show(desk, interaction, daily_page(view))
 
 
-async def ask_surrender(desk: Desk, interaction: Interaction, try_id: int) -> None:
+async def ask(
+    desk: Desk, interaction: Interaction, question: Callable[[int], Page], try_id: int
+) -> None:
+    """Before a move that ends the try."""
     if not await desk.within_limit(interaction):
         return
     view = await desk.club.daily.look(request_of(interaction), the_bot(interaction), try_id)
     if isinstance(view, LiveTry):
-        await desk.courier.reply(interaction, surrender_question(try_id))
+        await desk.courier.reply(interaction, question(try_id))
     else:
         await _show(desk, interaction, daily_page(view))
 
@@ -55,3 +63,13 @@ async def _show(desk: Desk, interaction: Interaction, page: Page) -> None:
     """Whatever was pressed, the day's cards never go on a public message."""
     is_private = interaction.message and interaction.message.flags.ephemeral
     await (desk.courier.replace if is_private else desk.courier.reply)(interaction, page)
+
+
+def _step_shown(interaction: Interaction) -> int | None:
+    """How far the game had gone on the pressed table. Flip does not say, but Steal does."""
+    for row in interaction.message.components if interaction.message else ():
+        if isinstance(row, ActionRow) and isinstance(first := row.children[0], Button):
+            action, arguments = read_custom_id(first.custom_id or "")
+            if action is Action.STEAL:
+                return int(arguments[-1])
+    return None

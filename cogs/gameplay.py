@@ -14,6 +14,7 @@ from bot.play.pace import give_order
 from bot.play.refusals import Refusal, Why
 from bot.ui import asides
 from bot.ui.controls import Action
+from bot.ui.daily import auto_question, surrender_question
 from bot.ui.watching import TABLES_LISTED, tables_page
 from bot.ui.wording import later
 from cogs import daily
@@ -28,18 +29,26 @@ class GameplayCog(WarCog, name="gameplay"):
 
     @app_commands.command(description="Turn your top card")
     async def flip(self, interaction: Interaction) -> None:
-        await self._play(interaction, moves.flip)
+        await self._play(interaction, moves.flip, await self._meant(interaction))
 
     @app_commands.command(description="Have your cards flipped for you, or take your seat back")
     @app_commands.describe(until="Up to the next war, or to the end of the game (the default)")
     @app_commands.choices(until=choices({"war": later("war"), "end": later("end")}))
     async def auto(self, interaction: Interaction, until: str = "end") -> None:
-        await self._play(interaction, _UNTIL_WAR if until == "war" else _AUTO)
+        table_id = await self._meant(interaction)
+        if table_id and is_try(table_id) and until != "war":
+            await daily.ask(self.desk, interaction, auto_question, table_id)
+        else:
+            await self._play(interaction, _UNTIL_WAR if until == "war" else _AUTO, table_id)
 
     @app_commands.command(description="Bring your table to the bottom of the channel")
     async def table(self, interaction: Interaction) -> None:
+        table_id = await self._meant(interaction)
+        if table_id and is_try(table_id):
+            await daily.play(self.desk, interaction, moves.come_back, table_id)
+            return
         try:
-            played = await self._move(interaction, moves.come_back)
+            played = await self._move(interaction, moves.come_back, table_id)
         except Refusal as refusal:
             if refusal.why is not Why.NO_GAME or not await self._list_tables(interaction):
                 raise
@@ -49,7 +58,7 @@ class GameplayCog(WarCog, name="gameplay"):
 
     @app_commands.command(description="Give up your game in this channel")
     async def surrender(self, interaction: Interaction) -> None:
-        await self._ask_surrender(interaction, None)
+        await self._ask_surrender(interaction, await self._meant(interaction))
 
     @app_commands.command(description="Close a member's game or lobby here, with no result")
     @app_commands.describe(member="Any player at that table, or in that lobby")
@@ -97,9 +106,12 @@ class GameplayCog(WarCog, name="gameplay"):
     async def confirm_surrender(self, interaction: Interaction, table: int) -> None:
         await self._play(interaction, moves.surrender, table, Reply.PRIVATE)
 
+    async def _meant(self, interaction: Interaction) -> int | None:
+        return await self.club.daily.game_meant(request_of(interaction))
+
     async def _ask_surrender(self, interaction: Interaction, table_id: int | None) -> None:
         if table_id and is_try(table_id):
-            await daily.ask_surrender(self.desk, interaction, table_id)
+            await daily.ask(self.desk, interaction, surrender_question, table_id)
         elif await self.desk.within_limit(interaction):
             table = await self.club.dealer.look(request_of(interaction), table_id)
             await self.courier.reply(interaction, asides.surrender_question(table))

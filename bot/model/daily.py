@@ -68,6 +68,9 @@ class Try(NamedTuple):
     streak: int = 0
     """The days in a row, up to this one, on which the member finished a try anywhere."""
 
+    def is_live(self, now: float) -> bool:
+        return self.ended_at is None and self.deal.is_open(now)
+
 
 class Placing(NamedTuple):
     """How a score stands in one server, among the others of its day."""

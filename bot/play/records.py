@@ -13,7 +13,7 @@ from bot.model.spelling import folded
 from bot.model.trophies import Trophy
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
-from bot.store import games, members, results, servers, titles, trophies
+from bot.store import daily, games, members, results, servers, titles, trophies
 from bot.store.boards import Ranking
 from bot.store.database import Sql
 
@@ -37,6 +37,8 @@ class Stats(NamedTuple):
     titles: int = 0
     trophies: tuple[Trophy, ...] | None = ()
     """Oldest first. None for a bot, which can earn none."""
+    dailies: int = 0
+    """How many of their daily scores have been on the board here."""
 
 
 async def stats_of(sql: Sql, server: int, person: Person, caller: Person) -> Stats:
@@ -57,6 +59,7 @@ async def stats_of(sql: Sql, server: int, person: Person, caller: Person) -> Sta
         pair=rival and (member, rival),
         titles=(await titles.of_member(sql, server, member)).get(0, 0),
         trophies=None if person.is_bot else tuple(await trophies.of_member(sql, member)),
+        dailies=await daily.count_scores(sql, member),
     )
 
 

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from bot.engine.rules import Length
 from bot.engine.variants import Variant
+from bot.model.daily import is_try
 from bot.model.lobby import Lobby
 from bot.play import open_lobbies
 from bot.play.clock import MINUTE
 from bot.play.club import Club
+from bot.play.daily.game import VARIANT as DAILY_VARIANT
 from bot.play.lobby_view import seats_in
 from bot.play.request import Request
 from bot.store import tables
@@ -26,13 +28,15 @@ def terms_of(lobby: Lobby) -> Terms:
 
 
 async def terms_here(club: Club, request: Request) -> Terms | None:
-    """Those of the member's seat, else of their newest lobby, else of the game that they left."""
+    """Those of the member's seat, else their newest lobby, their try, or their last game."""
     sql, user, now = club.db.live, request.person.user, club.clock.now()
     if not await tables.seated_at(sql, *request.place, user):
         for lobby in reversed(await open_lobbies.of_user(sql, request.place, user, now)):
             if lobby.guest(user):
                 return terms_of(lobby)
-    table_id = await tables.latest_of(sql, *request.place, user)
+    table_id = await club.daily.game_meant(request)
+    if table_id and is_try(table_id):
+        return Terms(DAILY_VARIANT, Length.QUICK, 2)
     table = await club.keeper.look(table_id) if table_id else None
     if table is None or (table.over and now > table.changed_at + _STILL_IN_MIND):
         return None

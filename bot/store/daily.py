@@ -117,6 +117,10 @@ async def scores_of(sql: Sql, member: Member) -> list[tuple[int, int, int, int]]
     return await sql.run(query, member.id)
 
 
+async def count_scores(sql: Sql, member: Member) -> int:
+    return int(await sql.value("SELECT count(*) FROM daily_scores WHERE member = ?", member.id))
+
+
 async def delete(sql: Sql, member: Member) -> None:
     """The marks stay, so that deleting buys no second try. Nothing ties one to a member."""
     for table in ("tries", "daily_scores"):

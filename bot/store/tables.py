@@ -145,8 +145,13 @@ async def in_a_tournament(sql: Sql, server: int, channel: int, user: int) -> int
 
 async def latest_of(sql: Sql, server: int, channel: int, user: int) -> int | None:
     """Where the user is playing, a tournament's table first, else where they last played."""
-    table_id: int | None = await sql.value(
-        "SELECT table_id FROM members JOIN seats ON members.id = member"
+    return (await latest_seat(sql, server, channel, user))[0]
+
+
+async def latest_seat(sql: Sql, server: int, channel: int, user: int) -> tuple[int | None, bool]:
+    """That table, and whether they are still playing there."""
+    rows = await sql.run(
+        "SELECT table_id, taken_in FROM members JOIN seats ON members.id = member"
         " JOIN tables ON tables.id = table_id"
         ' WHERE "user" = ? AND members.server = ? AND ? IN (channel, thread) AND shelved = 0'
         " ORDER BY taken_in IS NULL, taken_in = channel, table_id DESC LIMIT 1",
@@ -154,7 +159,7 @@ async def latest_of(sql: Sql, server: int, channel: int, user: int) -> int | Non
         server,
         channel,
     )
-    return table_id
+    return (rows[0][0], rows[0][1] is not None) if rows else (None, False)
 
 
 async def of_member(sql: Sql, member: Member) -> list[int]:

@@ -41,6 +41,13 @@ def surrender_question(try_id: int) -> Page:
     return Page(question, rows=[[yes, button(say("Keep playing"), Action.NEVER_MIND)]])
 
 
+def auto_question(try_id: int) -> Page:
+    """For `/auto`, whose member may have had another game in mind."""
+    question = say("Let Auto finish your daily deal? Its score is yours, with no second try.")
+    yes = button(say("Auto"), Action.AUTO, try_id, style=PRIMARY)
+    return Page(question, rows=[[yes, button(say("Keep playing"), Action.NEVER_MIND)]])
+
+
 def shared_score_page(shared: SharedScore, by: Member) -> Page:
     (name,) = names_of([by])
     score = say_count(
@@ -67,7 +74,8 @@ def _table(live: LiveTry) -> Page:
     content = lines(
         f"**{_heading(live.day)}**",
         late if live.overdue else None,
-        None if live.table.game.battles else goal,
+        None if live.table.game.battles else sentences(goal, say("`/rules` shows how to win.")),
+        f"-# {say('Auto plays the rest at once, and ends your try.')}",
         page.content,
     )
     return page._replace(content=content)

@@ -37,10 +37,13 @@ def stats_page(stats: Stats, caller: Person) -> Page:
 
 
 def _summary(stats: Stats, name: str) -> str:
-    if not (stats.among_people or stats.with_bot or stats.titles or stats.trophies):
+    if not (
+        stats.among_people or stats.with_bot or stats.titles or stats.trophies or stats.dailies
+    ):
         return _NO_GAMES.said(name=name)
     titles = say("Tournament titles: {titles}", titles=stats.titles) if stats.titles else None
-    return lines(name, *_overview(stats), titles)
+    dailies = say("Daily deals: {deals}", deals=stats.dailies) if stats.dailies else None
+    return lines(name, *_overview(stats), titles, dailies)
 
 
 def _by_rules(tallies: Sequence[Tally]) -> str:

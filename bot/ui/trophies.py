@@ -101,9 +101,8 @@ def cabinet(held: Sequence[Trophy]) -> dict[str, str]:
     heading = say("Trophies: {held} of {total}", held=len(held), total=len(PLAQUES))
     return {
         heading: lines(*(dotted(each.label(), each.takes.said()) for each in earned)),
-        say("Trophies to earn"): lines(
-            *(dotted(f"🔒 {each.name.said()}", each.takes.said()) for each in others)
-        ),
+        # Without their names, most take one line of a phone.
+        say("Trophies to earn"): lines(*(f"🔒 {each.takes.said()}" for each in others)),
     }
 
 

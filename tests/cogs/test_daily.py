@@ -12,7 +12,7 @@ from bot.engine.rules import Length
 from bot.engine.strategy import play_out
 from bot.model.daily import begins_at, day_of
 from bot.play.clock import HOUR, MINUTE
-from bot.play.daily.game import VARIANT
+from bot.play.daily.game import FAIR_PARS, VARIANT, par_of
 from bot.play.refusals import Why
 from tests.deals import seeds
 from tests.room import Room, controls_of, labels_of, private, refusal, text_of
@@ -35,7 +35,8 @@ def shoe(shoe):
 
 def scores_on_auto(seed):
     game = Game.deal(VARIANT.duel, 2, seed, Length.QUICK)
-    return len(play_out(game, 26, (Level.CASUAL, Level.SHARP)).hands[0]) > 1
+    score = len(play_out(game, 26, (Level.CASUAL, Level.SHARP)).hands[0])
+    return score > 1 and par_of(seed) in FAIR_PARS
 
 
 async def daily(room, member):
@@ -159,7 +160,7 @@ async def test_it_is_never_posted_and_takes_no_seat(room):
     await room.slash(room.ana, "settings", feed="every", idle=1)
     table = await step(room, room.ana, await daily(room, room.ana), times=6)
     shown = cards_on(table)
-    assert refusal(await room.slash(room.ana, "table")) is Why.NO_GAME
+    assert refusal(await room.slash(room.ben, "table")) is Why.NO_GAME
     await room.wait(3 * MINUTE)
     await room.restart(down_for=HOUR)
     assert cards_on(await daily(room, room.ana)) == shown
@@ -247,3 +248,43 @@ async def test_the_seventh_day_in_a_row_shows_its_trophy(room):
         results.append(text_of(await surrendered(room, room.ana)))
         await tomorrow(room)
     assert ["New trophy" in text for text in results] == [False] * 6 + [True, False]
+
+
+async def test_the_commands_reach_a_try_in_private_once_no_seat_is_taken(room, abroad):
+    await room.start()
+    first = cards_on(await daily(room, room.ana))
+    await room.slash(room.ana, "flip")
+    await room.surrender(room.ana)
+    posts = len(room.posts)
+    assert cards_on((await room.slash(room.ana, "table")).response) == first
+
+    flipped = (await abroad.slash(abroad.ana, "flip")).response
+    assert cards_on(await daily(room, room.ana)) == cards_on(flipped) != first
+    assert "Daily deal" in private(await room.slash(room.ana, "auto", until="war"))
+    assert "Give up the daily deal?" in private(await room.slash(room.ana, "surrender"))
+    assert (len(room.posts), abroad.posts) == (posts, [])
+
+
+async def test_the_auto_command_asks_first_and_the_table_warns(room):
+    table = await step(room, room.ana, await daily(room, room.ana), times=3)
+    assert "ends your try" in table.content
+    question = (await room.slash(room.ana, "auto")).response
+    assert cards_on(await daily(room, room.ana)) == cards_on(table)
+    await room.press(room.ana, "Auto", question)
+    assert "You scored" in text_of(question)
+    assert refusal(await room.slash(room.ana, "flip")) is Why.NO_GAME
+
+
+async def test_the_rules_are_the_daily_s_while_it_is_being_played(room):
+    table = await daily(room, room.ana)
+    text = private(await room.slash(room.ana, "rules"))
+    assert ("Steal War" in text, "after 26 battles" in text) == (True, True)
+    await room.press(room.ana, "Auto", table)
+    assert "Steal War" not in private(await room.slash(room.ana, "rules"))
+
+
+async def test_stats_count_a_daily_deal_only_where_it_is_on_the_board(room, abroad):
+    await surrendered(room, room.ana)
+    here, there = [text_of((await r.slash(r.ana, "stats")).response) for r in (room, abroad)]
+    assert ("Daily deals: 1" in here, "has not finished" in here) == (True, False)
+    assert "Daily deals" not in there

@@ -9,7 +9,7 @@ from tests.standin import until
 
 
 @pytest.mark.parametrize("arrived", [False, True])
-async def test_a_lost_response_is_made_up_for_only_by_daily(bot, server, channel, arrived):
+async def test_daily_makes_up_for_a_lost_response(bot, server, channel, arrived):
     ana = server.member("Ana")
     table = (await ana.slash(channel, "daily")).message
     bot.discord.faults.reset(after=arrived)
@@ -30,3 +30,26 @@ async def test_share_pressed_twice_posts_once_where_only_a_token_can(bot, server
     await asyncio.sleep(MINUTE)
     (post,) = group.messages
     assert "**Ana** scored" in post.text
+
+
+async def test_flip_on_a_table_whose_answer_was_lost_shows_what_was_missed(bot, server, channel):
+    ana, ben = server.member("Ana"), server.member("Ben")
+    hers, his = [(await each.slash(channel, "daily")).message for each in (ana, ben)]
+    before = hers.text
+    bot.discord.faults.reset(after=False)
+    press = ana.press(hers, "Flip")
+    await until(lambda: press.met_fault)
+    await asyncio.sleep(MINUTE)
+    assert hers.text == before
+    await ana.press(hers, "Flip")
+    await ben.press(his, "Flip")
+    assert hers.text.replace("Ana", "Ben") == his.text
+
+
+async def test_the_commands_play_a_try_in_a_dm_by_a_member_s_own_install(bot, server, channel):
+    ana, dm = server.member("Ana"), bot.discord.conversation("dm")
+    dm.installer = ana
+    first = (await ana.slash(channel, "daily")).message
+    flipped = (await ana.slash(dm, "flip")).message
+    assert ("Daily deal" in flipped.text, flipped.ephemeral) == (True, True)
+    assert (await ana.slash(dm, "table")).text == flipped.text != first.text

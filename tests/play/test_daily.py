@@ -17,6 +17,7 @@ from bot.model.trophies import Trophy
 from bot.play import moves, privacy
 from bot.play.clock import DAY
 from bot.play.club import Club
+from bot.play.daily.game import FAIR_PARS, par_of
 from bot.play.daily.tries import LiveTry
 from bot.play.pace import give_order
 from bot.play.refusals import Refusal, Why
@@ -33,10 +34,9 @@ def dealt(seed):
 
 
 def seed_scoring(wanted):
-    """On Auto."""
-    return next(
-        s for s in seeds() if wanted(len(play_out(dealt(s), 26, CASUAL_AGAINST_SHARP).hands[0]))
-    )
+    """On Auto, in a deal that the day would keep."""
+    scored = ((s, len(play_out(dealt(s), 26, CASUAL_AGAINST_SHARP).hands[0])) for s in seeds())
+    return next(seed for seed, score in scored if wanted(score) and par_of(seed) in FAIR_PARS)
 
 
 async def begin(parlour, person=None, **place):
@@ -155,3 +155,9 @@ async def test_a_purged_server_takes_its_tries_along(parlour, db):
     while await retention.purge_some(db, SERVER, parlour.now + 31 * DAY):
         pass
     assert await db.live.run("SELECT 1 FROM tries UNION SELECT 1 FROM daily_scores") == []
+
+
+async def test_a_rout_is_shuffled_again(parlour, shoe):
+    routs = [next(seed for seed in seeds() if par_of(seed) == par) for par in (0, 54)]
+    shoe.next += [*routs, fair := seed_scoring(bool)]
+    assert (await on_auto(parlour)).par == par_of(fair)

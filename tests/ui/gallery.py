@@ -240,6 +240,7 @@ def dailies():
     table = table_of(PRESETS["steal"], 2)
     yield partial(daily.daily_page, LiveTry(MANY, table_view(table), overdue=True))
     yield partial(daily.surrender_question, MANY)
+    yield partial(daily.auto_question, MANY)
     deal = Deal(MANY, 27, table.game.seed, None)
     for game in (play_out(deepcopy(table.game), 26), table.game):
         if not game.battles:
@@ -257,7 +258,7 @@ def stats():
     tallies = (Tally(LONGEST, False, 3 * MANY, *[MANY] * 6),) * 9
     met, pair = HeadToHead(MANY, MANY, MANY), MEMBERS[:2]
     full = Stats(LONGEST, tallies, tallies, MANY, MANY, met, pair)
-    decorated = full._replace(titles=MANY, trophies=tuple(Trophy))
+    decorated = full._replace(titles=MANY, dailies=MANY, trophies=tuple(Trophy))
     for each in (full, decorated, Stats(LONGEST, with_bot=tallies), Stats(LONGEST)):
         yield partial(records.stats_page, each, Person(ID, LONGEST))
 

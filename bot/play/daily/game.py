@@ -1,6 +1,6 @@
 """A try as a game of cards. Its table is laid again for each press, and never stored."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from bot.model.daily import Try
 from bot.model.member import Member, Person
 from bot.model.settings import Settings
 from bot.model.table import Order, Seat, Table
-from bot.play import lulls, pace
+from bot.play import lulls, moves, pace
 from bot.play.dealer import Move
 from bot.play.refusals import Refusal, Why
 from bot.play.retellings import Story
@@ -25,6 +25,8 @@ from bot.play.retellings import Story
 VARIANT = PRESETS["steal"]
 OWN = 0
 """The member's seat."""
+FAIR_PARS = range(14, 41)
+_MOST_SHUFFLES = 30
 
 
 class Finish(NamedTuple):
@@ -38,6 +40,15 @@ class Finish(NamedTuple):
     @property
     def score(self) -> int:
         return self.game.hands[OWN].held
+
+
+def pick_deal(new_seed: Callable[[], bytes]) -> tuple[bytes, int]:
+    """A seed and its par. One shuffle in seven is a rout, which would spoil everyone's day."""
+    for _ in range(_MOST_SHUFFLES):
+        seed = new_seed()
+        if (par := par_of(seed)) in FAIR_PARS:
+            break
+    return seed, par
 
 
 def par_of(seed: bytes) -> int:
@@ -75,6 +86,12 @@ async def make_move(table: Table, move: Move) -> None:
     await pace.catch_up(table, may_run=True)
 
 
+def flip_at(table: Table, seat: int, *, step: int) -> None:
+    """Nothing redraws a table whose answer was lost, so Flip must not play on unseen from it."""
+    if step == table.game.step:
+        moves.flip(table, seat)
+
+
 def finish_of(attempt: Try) -> Finish:
     game = _dealt(attempt.deal.seed)
     chronicle = Chronicle(game)
@@ -89,9 +106,9 @@ def _dealt(seed: bytes) -> Game:
 
 def _moves(game: Game, attempt: Try) -> Iterator[Game]:
     """Bring a fresh deal to where the try stands."""
-    moves = replay(game, attempt.log)
+    course = replay(game, attempt.log)
     while not is_over(game) and (game.step, len(game.log)) != (attempt.step, len(attempt.log)):
         try:
-            yield next(moves)
+            yield next(course)
         except IllegalMove:
             raise Refusal(Why.TRY_DAMAGED) from None

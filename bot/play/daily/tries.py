@@ -14,14 +14,14 @@ from bot.model.member import Member, Person
 from bot.model.table import Table
 from bot.model.trophies import Trophy
 from bot.play.clock import Clock
-from bot.play.daily.game import Finish, finish_of, is_over, make_move, par_of, players, table_of
+from bot.play.daily.game import Finish, finish_of, is_over, make_move, pick_deal, players, table_of
 from bot.play.dealer import Move
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.play.retention import enter
 from bot.play.trophies import for_game, for_streak
 from bot.play.view import TableView, table_view
-from bot.store import daily, members, servers, trophies
+from bot.store import daily, members, servers, tables, trophies
 from bot.store.database import Database, Sql
 
 _SECRET_BYTES = 32
@@ -93,11 +93,22 @@ class Daily:
     async def look(self, request: Request, bot: Person, try_id: int) -> LiveTry | Scorecard:
         return await self._view(await own_try(self._db.live, request, try_id), request, bot)
 
+    async def under_way(self, user: int) -> int | None:
+        """The ID of the try that they can still finish."""
+        attempt = await self._current(self._db.live, user)
+        return attempt.id if attempt and attempt.is_live(self._clock.now()) else None
+
+    async def game_meant(self, request: Request) -> int | None:
+        """For a command: their seat in the channel, else their try, else their last table here."""
+        user = request.person.user
+        table_id, seated = await tables.latest_seat(self._db.live, *request.place, user)
+        return table_id if seated else await self.under_way(user) or table_id
+
     async def _current(self, sql: Sql, user: int) -> Try | None:
         """Yesterday's comes first while it can be finished, so a streak grows in order."""
         now = self._clock.now()
         late = await daily.on_day(sql, user, day_of(now) - 1)
-        if late and late.ended_at is None and late.deal.is_open(now):
+        if late and late.is_live(now):
             return late
         return await daily.on_day(sql, user, day_of(now))
 
@@ -118,9 +129,9 @@ class Daily:
     async def _deal(self, sql: Sql, day: int) -> Deal:
         if deal := await daily.deal_of(sql, day):
             return deal
-        seed, secret = self._new_seed(), secrets.token_bytes(_SECRET_BYTES)
+        (seed, par), secret = pick_deal(self._new_seed), secrets.token_bytes(_SECRET_BYTES)
         sql.afterwards.append(lambda: self._clock.wake_by(closes_at(day)))
-        return await daily.open_day(sql, Deal(day, par_of(seed), seed, secret))
+        return await daily.open_day(sql, Deal(day, par, seed, secret))
 
     async def _save(self, new: Try, old: Try) -> bool:
         async with self._db.transaction() as sql:
