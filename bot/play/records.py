@@ -57,7 +57,7 @@ async def stats_of(sql: Sql, server: int, person: Person, caller: Person) -> Sta
         best_streak=max(runs),
         against_caller=rival and await results.head_to_head(sql, member, rival),
         pair=rival and (member, rival),
-        titles=(await titles.of_member(sql, server, member)).get(0, 0),
+        titles=await titles.of_all_time(sql, server, member),
         trophies=None if person.is_bot else tuple(await trophies.of_member(sql, member)),
         dailies=await daily.count_scores(sql, member),
     )

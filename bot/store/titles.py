@@ -19,3 +19,9 @@ async def of_member(sql: Sql, server: int, member: Member) -> dict[int, int]:
     """By span."""
     query = "SELECT span, titles FROM titles WHERE server = ? AND member = ? ORDER BY span"
     return dict(await sql.run(query, server, member.id))
+
+
+async def of_all_time(sql: Sql, server: int, member: Member) -> int:
+    """One look-up, where `of_member` reads through the whole server's."""
+    query = "SELECT titles FROM titles WHERE server = ? AND span = 0 AND member = ?"
+    return int(await sql.value(query, server, member.id) or 0)

@@ -57,6 +57,7 @@ async def by_hand(room, member, offer="Steal"):
     table = await daily(room, member)
     while "Share" not in labels_of(table):
         await step(room, member, table, offer=offer)
+        assert len(table.attachments) == 1
     return table
 
 
