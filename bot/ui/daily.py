@@ -71,11 +71,12 @@ def _table(live: LiveTry) -> Page:
         QUICK_BATTLES,
     )
     late = say("This deal closes {when}.", when=when(closes_at(live.day)))
+    warning = say("Auto plays the rest at once, and ends your try.")
     content = lines(
         f"**{_heading(live.day)}**",
         late if live.overdue else None,
         None if live.table.game.battles else sentences(goal, say("`/rules` shows how to win.")),
-        f"-# {say('Auto plays the rest at once, and ends your try.')}",
+        f"-# {warning}",
         page.content,
     )
     return page._replace(content=content)
