@@ -7,9 +7,9 @@ from bot.engine.rules import QUICK_BATTLES
 from bot.model.boards import Board, Period
 from bot.model.daily import Placing, begins_at, closes_at, date_of
 from bot.model.member import Member
-from bot.play.daily import LiveTry, Scorecard
-from bot.play.daily_game import OWN
-from bot.play.daily_shares import SharedScore
+from bot.play.daily.game import OWN
+from bot.play.daily.shares import SharedScore
+from bot.play.daily.tries import LiveTry, Scorecard
 from bot.ui import battles, endings
 from bot.ui.boards import holders
 from bot.ui.controls import GOOD, GRAVE, PRIMARY, Action, Row, button
@@ -41,6 +41,13 @@ def surrender_question(try_id: int) -> Page:
     return Page(question, rows=[[yes, button(say("Keep playing"), Action.NEVER_MIND)]])
 
 
+def auto_question(try_id: int) -> Page:
+    """For `/auto`, whose member may have had another game in mind."""
+    question = say("Let Auto finish your daily deal? Its score is yours, with no second try.")
+    yes = button(say("Auto"), Action.AUTO, try_id, style=PRIMARY)
+    return Page(question, rows=[[yes, button(say("Keep playing"), Action.NEVER_MIND)]])
+
+
 def shared_score_page(shared: SharedScore, by: Member) -> Page:
     (name,) = names_of([by])
     score = say_count(
@@ -64,10 +71,12 @@ def _table(live: LiveTry) -> Page:
         QUICK_BATTLES,
     )
     late = say("This deal closes {when}.", when=when(closes_at(live.day)))
+    warning = say("Auto plays the rest at once, and ends your try.")
     content = lines(
         f"**{_heading(live.day)}**",
         late if live.overdue else None,
-        None if live.table.game.battles else goal,
+        None if live.table.game.battles else sentences(goal, say("`/rules` shows how to win.")),
+        f"-# {warning}",
         page.content,
     )
     return page._replace(content=content)
