@@ -42,12 +42,15 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 # CASES may name a file of published deals: see docs/performance.md.
+# Some need PostgreSQL's server.
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks.presses
 	$(BIN)/python -m benchmarks.pictures
 	$(BIN)/python -m benchmarks.boards
 	$(BIN)/python -m benchmarks.kills
+	$(BIN)/python -m benchmarks.takeovers
 	$(BIN)/python -m benchmarks.restarts
+	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.surges
 	$(BIN)/python -m benchmarks.odds
 	$(BIN)/python -m benchmarks.sharp

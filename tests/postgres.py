@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL on loopback, for a run with TEST_DATABASE=postgresql."""
+"""A throwaway PostgreSQL on loopback, for benchmarks and for TEST_DATABASE=postgresql."""
 
 import asyncio
 import os
@@ -31,7 +31,7 @@ def _program(name):
     """Debian keeps the server's programs off the PATH."""
     found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=0)
     if not found:
-        raise RuntimeError("TEST_DATABASE=postgresql needs PostgreSQL's server to be installed")
+        raise RuntimeError("This needs PostgreSQL's server to be installed")
     return Path(found).resolve()
 
 
