@@ -5,6 +5,7 @@ import contextlib
 import secrets
 import time
 from collections import deque
+from math import inf
 from typing import NamedTuple
 
 import orjson
@@ -86,6 +87,16 @@ class Gateway:
     @property
     def live(self):
         return {number for number, shard in self._shards.items() if shard.connection}
+
+    @property
+    def last_spacing(self):
+        """Seconds from the one before it in its bucket to the latest identify."""
+        bucket = self.identifies[-1].shard % self.max_concurrency
+        *_, before, latest = (
+            -inf,
+            *(each.at for each in self.identifies if each.shard % self.max_concurrency == bucket),
+        )
+        return latest - before
 
     def shard_of(self, server_id):
         return (server_id >> 22) % self.discord.shards

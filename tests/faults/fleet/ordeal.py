@@ -13,6 +13,7 @@ from tests.standin import until
 
 LONGEST_WAIT = 1  # seconds from a standby's being ready to the kill
 NETWORK = 0.05  # seconds, at most, from a call's effect to its reply
+IDENTIFY_SECONDS = 5
 _OUTAGES = {"fast": "database restarts", "immediate": "database crashes"}
 
 
@@ -39,7 +40,10 @@ class Ordeal:
                 await self._choose_a_moment()
             await self.fleet.end_owner(how)
         self.toll.seen[f"ends by {how.name}"] += 1
-        return await self.fleet.await_heir()
+        seconds = await self.fleet.await_heir()
+        if self.fleet.discord.gateway.last_spacing < IDENTIFY_SECONDS:
+            self.toll.faults.append("An identify came too soon for Discord")
+        return seconds
 
     async def _choose_a_moment(self):
         """At random, unless a champion's post lands first, when there is most to double."""
