@@ -103,7 +103,8 @@ async def test_a_backup_of_a_running_bot_can_be_restored_and_played_on(discord, 
 
     async with Bot(discord, database=copy):
         assert (await ben.press(table, "Flip")).text == first_time
-    assert first_time.startswith(("Battle 1", "War! · Battle 1"))
+    assert "Battle 1\n" in first_time
+    assert "Waiting for **Ben**" not in first_time
 
 
 @both_commands

@@ -23,7 +23,7 @@ class Grown(WarCog):
 @pytest.fixture
 def use(room):
     bot = room.env.bot
-    bot.router = Router(bot.desk, [Grown(bot.desk)])
+    bot.answer_press = Router(bot.desk, [Grown(bot.desk)]).dispatch
 
     def use(custom_id, *values):
         data = {"custom_id": custom_id, "component_type": 3 if values else 2, "values": values}

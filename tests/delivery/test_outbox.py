@@ -198,7 +198,7 @@ async def test_a_flip_costs_one_commit_and_one_call(bot, duel):
 
 async def test_a_table_can_be_opened_with_no_lobby_and_no_interaction(bot, channel):
     duel, club = Duel(bot, channel), bot.club
-    duel.id, server = 7, channel.server.id
+    duel.id, server = seating.new_table_id(club.clock.now()), channel.server.id
     async with club.db.transaction() as sql:
         await servers.enter(sql, server)
         players = [await members.remember(sql, server, Person(p.id, p.name)) for p in duel.players]
