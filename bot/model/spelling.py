@@ -27,8 +27,9 @@ _TYPED = {ord(sign): key for key, signs in _KEYS.items() for sign in signs}
 
 def visible(text: str) -> str:
     """What a reader sees of it. That is nothing, if it has only marks with no letter under them."""
-    words = (_drawn(word) for word in unicodedata.normalize("NFC", text).split())
-    seen = " ".join(filter(None, words))
+    if text.isascii() and text.isprintable():  # most names, which every press draws
+        return " ".join(text.split())
+    seen = " ".join(filter(None, map(_drawn, unicodedata.normalize("NFC", text).split())))
     return seen if any(unicodedata.category(sign)[0] not in "MZ" for sign in seen) else ""
 
 
@@ -41,4 +42,6 @@ def folded(text: str) -> str:
 
 def _drawn(word: str) -> str:
     signs = _BLANKS.sub("", word)
+    if signs.isprintable():
+        return signs
     return "".join(sign for sign in signs if unicodedata.category(sign) not in ("Cc", "Cf"))

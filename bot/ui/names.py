@@ -34,9 +34,11 @@ def told_apart(names: Mapping[int, str], write: Callable[[str], str] = escaped) 
     """Number the names that look alike. Going by ID gives a pair the same numbers everywhere."""
     names = {key: name_shown(name) for key, name in names.items()}
     looks = {key: visible(name) for key, name in names.items()}
-    uses, told = Counter(looks.values()), {}
+    told = {key: write(names[key]) for key in sorted(names)}
+    if len(set(looks.values())) == len(looks):
+        return told
+    uses = Counter(looks.values())
     for key, look in sorted(looks.items()):
-        told[key] = write(names[key])
         if uses[look] > 1:
             number = next(n for n in count(1) if f"{look} ({n})" not in uses)
             uses[f"{look} ({number})"] = 1

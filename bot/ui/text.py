@@ -30,14 +30,15 @@ def plain(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    return plain(text).translate(_ESCAPED) if visible(text) else _NO_NAME.said()
+    return _closed_off(cleaned(text)).translate(_ESCAPED) if visible(text) else _NO_NAME.said()
 
 
 def _closed_off(name: str) -> str:
     """A name that ends right to left would turn round the figures that follow it."""
-    directions = (unicodedata.bidirectional(sign) for sign in reversed(name))
-    last = next((each for each in directions if each in ("L", "R", "AL", "AN")), "L")
-    return name if last == "L" else name + _LEFT_TO_RIGHT
+    for direction in map(unicodedata.bidirectional, reversed(name)):
+        if direction in ("L", "R", "AL", "AN"):
+            return name if direction == "L" else name + _LEFT_TO_RIGHT
+    return name
 
 
 def bold(text: str) -> str:
