@@ -4,10 +4,10 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache, wraps
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from babel import Locale
 from babel.messages.mofile import write_mo
@@ -17,6 +17,7 @@ from babel.numbers import get_group_symbol
 from bot.model.language import ENGLISH
 
 T = TypeVar("T")
+Facts = TypeVarTuple("Facts")
 
 FOLDER = Path(__file__).with_name("catalogues")
 CATALOGUES = {path.stem: path for path in sorted(FOLDER.glob("*.po"))}
@@ -78,3 +79,20 @@ def bound(make: Callable[[], T]) -> Callable[[], T]:
             return make()
 
     return made
+
+
+def remembered(word: Callable[[*Facts], T]) -> Callable[[*Facts], T]:
+    """For wording that every press needs, and that only its arguments and the language decide.
+
+    Never pass it a member's name, which would outlast its deletion.
+    """
+
+    @lru_cache(maxsize=2048)
+    def worded(_language: str, *facts: *Facts) -> T:
+        return word(*facts)
+
+    @wraps(word)
+    def recalled(*facts: *Facts) -> T:
+        return worded(spoken.get(), *facts)  # type: ignore[arg-type]
+
+    return recalled

@@ -13,12 +13,14 @@ from bot.ui.languages import current, load, speaking, spoken
 
 
 def say(sentence: str, /, **facts: object) -> str:
-    return _filled(current().messages.gettext(sentence), facts)
+    translated = _translated(sentence, spoken.get())
+    return _filled(translated, facts) if facts else translated
 
 
 def say_count(one: str, many: str, count: int, /, **facts: object) -> str:
     """For a sentence whose grammar follows a number, which is its `{count}`."""
-    return _filled(current().messages.ngettext(one, many, count), facts | {"count": count})
+    facts["count"] = count
+    return _filled(current().messages.ngettext(one, many, count), facts)
 
 
 def say_as(context: str, words: str, /) -> str:
@@ -58,6 +60,11 @@ def percentage(share: float) -> str:
 
 
 @cache
+def _translated(sentence: str, language: str) -> str:
+    return load(language).messages.gettext(sentence)
+
+
+@cache
 def _hundredths(number: int, language: str) -> str:
     return format_percent(number / 100, locale=load(language).locale)
 
@@ -69,10 +76,11 @@ class _Facts(dict[str, object]):
 
 
 def _filled(sentence: str, facts: dict[str, object]) -> str:
-    if not facts:
-        return sentence
-    shown = {name: grouped(fact) if type(fact) is int else fact for name, fact in facts.items()}
-    return sentence.format_map(_Facts(shown))
+    shown = _Facts(facts)
+    for name, fact in facts.items():
+        if type(fact) is int:
+            shown[name] = grouped(fact)
+    return sentence.format_map(shown)
 
 
 def _phrase(said: Callable[..., str]) -> Phrase:
