@@ -8,6 +8,7 @@ from bot.engine.highlight import Drama, highlight
 from bot.engine.rules import Rules, ShortWar
 from bot.engine.view import GameView
 from bot.ui.cards import card_label, deciding_ranks, rank_word
+from bot.ui.languages import remembered
 from bot.ui.retired import loot as loot
 from bot.ui.retired import reason as reason
 from bot.ui.retired import war_demand as war_demand
@@ -18,8 +19,12 @@ from bot.ui.wording import say, say_count, sentences
 
 
 def title(battle: Battle) -> str:
-    war = _war_cry(battle.wars) if battle.wars else None
-    return dotted(war, say("Battle {number}", number=str(battle.number)))
+    return _title(battle.number, battle.wars)
+
+
+@remembered
+def _title(number: int, wars: int) -> str:
+    return dotted(_war_cry(wars) if wars else None, say("Battle {number}", number=str(number)))
 
 
 def _war_cry(wars: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.engine.battle import Battle
 from bot.engine.cards import ACE, JACK, JOKER, KING, QUEEN, SUITS, Card, Rank, rank_of, suit_of
 from bot.engine.rules import Rules
+from bot.ui.languages import remembered
 from bot.ui.wording import later
 
 _RANK_WORDS = {
@@ -31,14 +32,17 @@ _LETTERS = {
 }
 
 
+@remembered
 def rank_word(rank: Rank) -> str:
     return _RANK_WORDS[rank].said() if rank in _RANK_WORDS else str(rank)
 
 
+@remembered
 def rank_label(rank: Rank) -> str:
     return _LETTERS[rank].said() if rank in _LETTERS else str(rank)
 
 
+@remembered
 def card_label(card: Card) -> str:
     rank = rank_of(card)
     return rank_label(rank) + ("" if rank == JOKER else SUITS[suit_of(card)] + _AS_TEXT)
@@ -48,6 +52,7 @@ def card_labels(cards: Iterable[Card]) -> str:
     return " ".join(map(card_label, cards))
 
 
+@remembered
 def card_spoken(card: Card) -> str:
     """For a screen reader."""
     rank = rank_of(card)

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from functools import cache, lru_cache, wraps
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
-from typing import NamedTuple, TypeVar, TypeVarTuple
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from babel import Locale
 from babel.messages.mofile import write_mo
@@ -17,7 +17,7 @@ from babel.numbers import get_group_symbol
 from bot.model.language import ENGLISH
 
 T = TypeVar("T")
-Facts = TypeVarTuple("Facts")
+P = ParamSpec("P")
 
 FOLDER = Path(__file__).with_name("catalogues")
 CATALOGUES = {path.stem: path for path in sorted(FOLDER.glob("*.po"))}
@@ -81,18 +81,18 @@ def bound(make: Callable[[], T]) -> Callable[[], T]:
     return made
 
 
-def remembered(word: Callable[[*Facts], T]) -> Callable[[*Facts], T]:
+def remembered(word: Callable[P, T]) -> Callable[P, T]:
     """For wording that every press needs, and that only its arguments and the language decide.
 
     Never pass it a member's name, which would outlast its deletion.
     """
 
     @lru_cache(maxsize=2048)
-    def worded(_language: str, *facts: *Facts) -> T:
-        return word(*facts)
+    def worded(_language: str, /, *facts: Any, **named: Any) -> T:
+        return word(*facts, **named)
 
     @wraps(word)
-    def recalled(*facts: *Facts) -> T:
-        return worded(spoken.get(), *facts)  # type: ignore[arg-type]
+    def recalled(*facts: P.args, **named: P.kwargs) -> T:
+        return worded(spoken.get(), *facts, **named)  # type: ignore[arg-type]
 
     return recalled

@@ -8,6 +8,7 @@ from bot.engine.odds import chances
 from bot.engine.rules import Ace
 from bot.engine.view import GameView, HandView
 from bot.ui.cards import card_label, card_labels
+from bot.ui.languages import remembered
 from bot.ui.pictures.scene import SEAT_MARKS
 from bot.ui.text import dotted, lines, ordinal
 from bot.ui.wording import percent, say, say_count
@@ -50,11 +51,12 @@ def aces(game: GameView) -> str | None:
     """Who is known to hold them. One ace changing hands moves the chances by some 20 points."""
     if game.rules.ace is Ace.LOW:
         return None
-    held = (
-        f"{mark} {len(hand.aces)}"
-        for mark, hand in zip(SEAT_MARKS, game.hands, strict=False)
-        if not hand.exit
-    )
+    return _aces(*[None if hand.exit else len(hand.aces) for hand in game.hands])
+
+
+@remembered
+def _aces(*counts: int | None) -> str:
+    held = (f"{SEAT_MARKS[seat]} {count}" for seat, count in enumerate(counts) if count is not None)
     return say("Aces seen: {holders}.", holders=dotted(*held))
 
 
@@ -64,7 +66,12 @@ def _standing(hand: HandView, game: GameView) -> str:
         return dotted(say("surrendered"), place)
     if hand.exit and place:
         return dotted(say("out"), place)
-    return dotted(say_count("{count} card", "{count} cards", hand.held), place)
+    return dotted(_cards(hand.held), place) if place else _cards(hand.held)
+
+
+@remembered
+def _cards(count: int) -> str:
+    return say_count("{count} card", "{count} cards", count)
 
 
 def _earlier(ups: list[Card]) -> str | None:

@@ -2,11 +2,14 @@
 
 from bot.engine.battle import Battle
 from bot.engine.odds import has_chances
+from bot.engine.rules import Length
+from bot.engine.variants import Variant
 from bot.engine.view import GameView
 from bot.model.table import Order
 from bot.play.view import TableView
 from bot.ui import battles, endings, recaps, seats
 from bot.ui.cards import card_label
+from bot.ui.languages import remembered
 from bot.ui.names import names_of
 from bot.ui.options import LENGTHS, title_of
 from bot.ui.page import GOLD, GREEN, GREY, NO_EMBEDS, RED, Page, Upload, panel
@@ -169,7 +172,12 @@ def _time(table: TableView) -> str | None:
 
 def _terms(table: TableView) -> str:
     number = table.result and say("Game {number}", number=str(table.result.game))
-    return dotted(plain(title_of(table.variant)), LENGTHS[table.game.length].said(), number)
+    return dotted(_kind_of_game(table.variant, table.game.length), number)
+
+
+@remembered
+def _kind_of_game(variant: Variant, length: Length) -> str:
+    return dotted(plain(title_of(variant)), LENGTHS[length].said())
 
 
 def _reminders(table: TableView) -> list[str | None]:

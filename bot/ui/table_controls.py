@@ -4,6 +4,7 @@ from bot.engine.cards import rank_of
 from bot.play.view import TableView
 from bot.ui.cards import rank_word
 from bot.ui.controls import GOOD, PRIMARY, Action, Option, Row, button, icon_button, menu
+from bot.ui.languages import remembered
 from bot.ui.wording import say
 
 WHITE_FLAG = "🏳️"
@@ -12,19 +13,25 @@ WHITE_FLAG = "🏳️"
 
 def table_rows(table: TableView) -> list[Row]:
     """Flip keeps its place to the end, disabled, so that a fast thumb never lands on another."""
-    flip = button(say("Flip"), Action.FLIP, table.id, style=PRIMARY, enabled=not table.over)
+    if not table.over:
+        moves = list(_moves(table.id))
+        stealing = table.game.rules.stealing
+        return [moves, decision_row(table), _top_menu(table)] if stealing else [moves]
+    flip = _moves(table.id)[0] | {"disabled": True}
     if table.result:
         rematch = button(say("Rematch"), Action.REMATCH, table.result.game, style=GOOD)
         return [[flip, rematch, button(say("Replay"), Action.REPLAY, table.result.game)]]
-    if table.over:
-        return [[flip]]
-    moves = [
-        flip,
-        button(say("Until war"), Action.UNTIL_WAR, table.id),
-        button(say("Auto"), Action.AUTO, table.id),
-        icon_button(WHITE_FLAG, Action.ASK_SURRENDER, table.id),
+    return [[flip]]
+
+
+@remembered
+def _moves(table_id: int) -> Row:
+    return [
+        button(say("Flip"), Action.FLIP, table_id, style=PRIMARY),
+        button(say("Until war"), Action.UNTIL_WAR, table_id),
+        button(say("Auto"), Action.AUTO, table_id),
+        icon_button(WHITE_FLAG, Action.ASK_SURRENDER, table_id),
     ]
-    return [moves, decision_row(table), _top_menu(table)] if table.game.rules.stealing else [moves]
 
 
 def decision_row(table: TableView) -> Row:
