@@ -42,9 +42,14 @@ def seat_lines(
 
 def cards_of(battle: Battle, seat: int) -> tuple[list[Card], list[Card]]:
     """The seat's face-up and face-down cards, each in the order laid."""
-    lays = [lay for lay in battle.lays if lay.seat == seat]
-    ups = [lay.up for lay in lays if lay.up is not None]
-    return ups, [card for lay in lays for card in lay.down]
+    ups: list[Card] = []
+    downs: list[Card] = []
+    for lay in battle.lays:
+        if lay.seat == seat:
+            downs += lay.down
+            if lay.up is not None:
+                ups.append(lay.up)
+    return ups, downs
 
 
 def aces(game: GameView) -> str | None:

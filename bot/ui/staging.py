@@ -53,33 +53,41 @@ def _upload(
 
 def stage(battle: Battle, game: GameView) -> Scene:
     tied = tied_seats(battle, game.rules)
-    spots = tuple(_spot(battle, game, seat, tied) for seat in range(len(game.hands)))
+    spots = tuple([_spot(battle, game, seat, tied) for seat in range(len(game.hands))])
     return Scene(spots, battle.wars, battle.pot, game.outcome.champions if game.outcome else ())
 
 
 def _spot(battle: Battle, game: GameView, seat: int, tied: list[int]) -> Spot:
     hand, (ups, downs) = game.hands[seat], cards_of(battle, seat)
-    laid = any(lay.seat == seat and lay.war == battle.wars for lay in battle.lays)
-    marks = {
-        Mark.WINNER: seat == battle.winner and not _has_lost(game, seat),
-        Mark.RAN_OUT: _ran_out(battle, game, seat),
-        Mark.OUT: hand.exit is not None,
-        Mark.OFFER: battle is game.battle and game.offer is not None and game.offer.seat == seat,
-        Mark.TIED: seat in tied and not laid,
-    }
-    # A card that had no part in deciding the war must not seem to have lost to a lower one.
-    judged = battle.verdict not in (Verdict.UNDER_WAY, Verdict.ABANDONED)
-    spent = marks[Mark.RAN_OUT] or (judged and battle.wars and seat not in dict(battle.compared))
-    up = ups.pop() if ups and not spent else None
+    to_lay = bool(tied) and (seat, battle.wars) not in [lay[:2] for lay in battle.lays]
+    up = ups.pop() if ups and not _is_spent(battle, game, seat) else None
     return Spot(
         held=hand.held,
         up=up,
         down=tuple(downs),
         ties=tuple(ups),
-        mark=next((mark for mark, applies in marks.items() if applies), Mark.NONE),
+        mark=_mark(battle, game, seat, tied=to_lay and seat in tied),
         won_pile=(hand.won_top, hand.won) if game.rules.has_won_piles else None,
-        to_come=min(game.need, hand.held) if tied and seat in game.fighters and not laid else 0,
+        to_come=min(game.need, hand.held) if to_lay and seat in game.fighters else 0,
     )
+
+
+def _mark(battle: Battle, game: GameView, seat: int, *, tied: bool) -> Mark:
+    if seat == battle.winner and not _has_lost(game, seat):
+        return Mark.WINNER
+    if _ran_out(battle, game, seat):
+        return Mark.RAN_OUT
+    if game.hands[seat].exit:
+        return Mark.OUT
+    if game.offer and game.offer.seat == seat and battle is game.battle:
+        return Mark.OFFER
+    return Mark.TIED if tied else Mark.NONE
+
+
+def _is_spent(battle: Battle, game: GameView, seat: int) -> bool:
+    """A card that had no part in deciding the war must not seem to have lost to a lower one."""
+    judged = battle.wars > 0 and battle.verdict not in (Verdict.UNDER_WAY, Verdict.ABANDONED)
+    return (judged and seat not in dict(battle.compared)) or _ran_out(battle, game, seat)
 
 
 def _has_lost(game: GameView, seat: int) -> bool:
@@ -91,9 +99,11 @@ def _has_lost(game: GameView, seat: int) -> bool:
 
 def _ran_out(battle: Battle, game: GameView, seat: int) -> bool:
     """Whether the seat had no card to turn when this battle called for one."""
-    if any(lay.seat == seat and lay.up is None for lay in battle.lays):
-        return True
-    return game.hands[seat].exit == Exit(battle.number) and seat not in dict(battle.compared)
+    for lay in battle.lays:
+        if lay.seat == seat and lay.up is None:
+            return True
+    left = game.hands[seat].exit
+    return left is not None and left == Exit(battle.number) and seat not in dict(battle.compared)
 
 
 def describe(scene: Scene) -> str:
