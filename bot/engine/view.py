@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from bot.engine.battle import Battle, Theft
-from bot.engine.cards import ACE, Card, Rank, rank_of
+from bot.engine.cards import ACE, Card, Rank, make_card
 from bot.engine.game import Game
 from bot.engine.hand import owned
 from bot.engine.outcome import Exit, Outcome, places
 from bot.engine.rules import Length, Rules
+
+_ACES = frozenset(range(make_card(ACE), make_card(ACE + 1)))
 
 
 class HandView(NamedTuple):
@@ -26,7 +28,7 @@ class HandView(NamedTuple):
     @property
     def aces(self) -> tuple[Card, ...]:
         """Those known to be the seat's."""
-        return tuple(card for card in self.shown if rank_of(card) == ACE)
+        return tuple([card for card in self.shown if card in _ACES])
 
 
 class GameView(NamedTuple):
