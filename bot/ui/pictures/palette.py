@@ -1,7 +1,6 @@
 """The one palette that every picture shares, and the PNG encoder that relies on it."""
 
 import struct
-import zlib
 from enum import Enum
 from functools import cache
 from typing import TypeAlias
@@ -9,9 +8,9 @@ from typing import TypeAlias
 from PIL import Image
 
 try:
-    from isal.isal_zlib import compress  # four times as fast as zlib, and packs tighter
+    from isal.isal_zlib import compress, crc32  # four times as fast as zlib, and packs tighter
 except ImportError:
-    from zlib import compress
+    from zlib import compress, crc32
 
 Colour: TypeAlias = tuple[int, int, int]
 
@@ -63,6 +62,7 @@ _ART = _art_colours()
 FELT_INDEX = len(_ART)
 
 
+@cache
 def index_of(colour: Colour) -> int:
     return _ART.index(colour)
 
@@ -83,8 +83,9 @@ def encode(canvas: Image.Image, felt: Felt = Felt.BATTLE) -> bytes:
 
     Flat art needs no row filter, and `Image.save` spends most of its time compressing.
     """
-    # The extra column is outside the image, so it is zero: each row's "no filter" byte.
-    rows = canvas.crop((-1, 0, WIDTH, HEIGHT)).tobytes()
+    # Each row is padded with a zero, which serves as the next row's "no filter" byte.
+    padded = b"\0" + canvas.tobytes("raw", "P", WIDTH + 1)
+    rows = memoryview(padded)[:-1]
     return _header(felt) + _chunk(b"IDAT", compress(rows, 1)) + _chunk(b"IEND")
 
 
@@ -97,4 +98,4 @@ def _header(felt: Felt) -> bytes:
 
 
 def _chunk(kind: bytes, body: bytes = b"") -> bytes:
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", crc32(kind + body))
