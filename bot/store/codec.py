@@ -25,7 +25,6 @@ import msgspec
 from bot.engine.rules import Rules, parse_rules
 from bot.engine.variants import Variant
 from bot.model.handle import Handle
-from bot.store.database import to_json
 
 T = TypeVar("T")
 
@@ -91,7 +90,7 @@ def checked(stored: Any, shape: Any) -> Any:
 
 
 def write(state: dict[str, Any]) -> str:
-    return to_json(state | {"format": FORMAT})
+    return msgspec.json.encode(state | {"format": FORMAT}).decode()
 
 
 def read(text: str) -> dict[str, Any]:
