@@ -132,6 +132,10 @@ class Rules:
 
     def __str__(self) -> str:
         """The differences from Classic, which `parse_rules` reads back."""
+        return self._differences
+
+    @cached_property
+    def _differences(self) -> str:
         changed = (f.name for f in fields(self) if getattr(self, f.name) is not f.default)
         return " ".join(f"{name}={getattr(self, name)}" for name in changed)
 
