@@ -56,7 +56,8 @@ class Desk:
         server = server_of(interaction)
         # In a server, a user who is no member of it has no nickname there to note.
         kind = discord.Member if interaction.guild_id else discord.User
-        for user in (interaction.user, *(value for _, value in interaction.namespace)):
+        named = () if interaction.message else (value for _, value in interaction.namespace)
+        for user in (interaction.user, *named):
             if isinstance(user, kind):
                 with suppress(NotSaved):
                     await self.club.roster.note(server, person_of(user), if_known=if_known)
@@ -96,7 +97,8 @@ def person_of(user: discord.abc.User) -> Person:
 
 def is_brisk(interaction: discord.Interaction) -> bool:
     """A press or `/flip`, which is spared all bookkeeping. A table notes a new name by itself."""
-    return interaction.command is None or interaction.command.name == "flip"
+    command = None if interaction.message else interaction.command
+    return command is None or command.name == "flip"
 
 
 def _off_the_list(interaction: discord.Interaction) -> bool:
