@@ -16,10 +16,15 @@ from cogs.base import WarCog
 from cogs.desk import Desk, speak_as
 
 
+class _Argument(NamedTuple):
+    name: str
+    read: Callable[[str], object]
+
+
 class _Route(NamedTuple):
     handler: Callable[..., Awaitable[None]]
-    required: list[inspect.Parameter]
-    optional: list[inspect.Parameter]
+    required: list[_Argument]
+    optional: list[_Argument]
     """An action can gain these, and old messages do without them."""
     may_move: bool
 
@@ -63,8 +68,9 @@ def number(text: str) -> int:
 
 def _route(handler: Callable[..., Awaitable[None]], cog: WarCog) -> _Route:
     _, *parameters = inspect.signature(handler).parameters.values()
-    required = [each for each in parameters if each.default is each.empty]
-    return _Route(handler, required, parameters[len(required) :], cog.may_move)
+    arguments = [_Argument(each.name, _reader(each)) for each in parameters]
+    required = sum(each.default is each.empty for each in parameters)
+    return _Route(handler, arguments[:required], arguments[required:], cog.may_move)
 
 
 def _arguments(route: _Route, texts: list[str], chosen: Sequence[str]) -> dict[str, object]:
@@ -72,7 +78,7 @@ def _arguments(route: _Route, texts: list[str], chosen: Sequence[str]) -> dict[s
     fixed = len(route.required) - len(chosen)
     required = zip(route.required, [*texts[:fixed], *chosen], strict=True)
     optional = zip(route.optional[: len(texts) - fixed], texts[fixed:], strict=True)
-    return {each.name: _reader(each)(text) for each, text in (*required, *optional)}
+    return {name: read(text) for (name, read), text in (*required, *optional)}
 
 
 def _reader(parameter: inspect.Parameter) -> Callable[[str], object]:
