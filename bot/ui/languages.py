@@ -49,6 +49,7 @@ def current() -> Language:
     return load(spoken.get())
 
 
+@lru_cache(maxsize=64)
 def language_of(locale: str) -> str:
     """For one of Discord's locales, such as "es-419"."""
     nearest = locale.replace("-", "_"), locale.partition("-")[0]
