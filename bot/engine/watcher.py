@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, count
 
 from bot.engine.battle import Battle, Lay
 from bot.engine.cards import JOKER, Card, make_card
 from bot.engine.hand import Hand
+from bot.engine.rules import MAX_SEATS
 
 _NOBODY = 0xFF
+_IS_SEAT = [bytes(holder == seat for holder in range(256)) for seat in range(MAX_SEATS)]
 
 
 @dataclass(slots=True)
@@ -48,8 +51,4 @@ class Watcher:
         for lay in lays:
             if lay.up is not None:
                 holders[lay.up] = lay.seat
-        cards: list[list[Card]] = [[] for _ in range(seats)]
-        for card, seat in enumerate(holders):
-            if seat != _NOBODY:
-                cards[seat].append(card)
-        return cards
+        return [list(compress(count(), holders.translate(own))) for own in _IS_SEAT[:seats]]
