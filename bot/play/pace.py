@@ -14,8 +14,10 @@ def give_order(table: Table, seat: int, order: Order) -> None:
 
 
 def runs_alone(table: Table) -> bool:
-    seats = table.seats
-    return not table.over and all(seats[n].order is not Order.HAND for n in table.game.still_in)
+    for number, seat in enumerate(table.seats):
+        if seat.order is Order.HAND and number not in table.game.out:
+            return False
+    return not table.over
 
 
 async def catch_up(table: Table, *, may_run: bool) -> None:
