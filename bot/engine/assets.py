@@ -10,6 +10,7 @@ from bot.engine.view import GameView
 
 # By card. Low cards are nearly alike, and each step towards the ace is worth more than the last.
 _WORTH = [1 + 1.5 ** (rank_of(card) - 9) for card in range(make_card(JOKER + 1))]
+_HONOURS = [make_card(rank) for rank in (KING, ACE, JOKER)]
 
 
 class _Cards(NamedTuple):
@@ -23,8 +24,8 @@ class _Cards(NamedTuple):
 
 
 def _totals(cards: tuple[Card, ...]) -> _Cards:
-    kings, aces, jokers = (bisect_left(cards, make_card(rank)) for rank in (KING, ACE, JOKER))
-    worth = sum([_WORTH[card] for card in cards])
+    kings, aces, jokers = [bisect_left(cards, lowest) for lowest in _HONOURS]
+    worth = sum(map(_WORTH.__getitem__, cards))
     return _Cards(len(cards), worth, aces - kings, jokers - aces, len(cards) - jokers)
 
 
