@@ -182,8 +182,11 @@ class Keeper:
 
 
 async def _acquire(lock: asyncio.Lock) -> None:
+    if not lock.locked():
+        await lock.acquire()
+        return
     try:
-        async with asyncio.timeout(_PATIENCE if lock.locked() else None):
+        async with asyncio.timeout(_PATIENCE):
             await lock.acquire()
     except TimeoutError:
         raise NotSaved("the table stayed busy") from None
