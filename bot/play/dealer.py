@@ -77,7 +77,7 @@ class Dealer:
             if after != before or was_pinged:
                 table.copy = request.copy if reply is Reply.IN_PLACE else table.copy
                 await self._commit(table, before, request)
-            return Played(table_view(table), seat, after != before, reply)
+            return Played(self._keeper.parting_view(table), seat, after != before, reply)
 
     async def look(self, request: Request, table_id: int | None = None) -> TableView:
         """The table where the member is still playing."""

@@ -17,7 +17,7 @@ from bot.model.table import Closing, Table
 from bot.play import deadlines, endings
 from bot.play.clock import HOUR, Clock
 from bot.play.refusals import Refusal, Why
-from bot.play.view import TableView, full_view
+from bot.play.view import TableView, full_view, table_view
 from bot.store import lobbies, notices, tables
 from bot.store.codec import Unreadable
 from bot.store.database import Database, Sql
@@ -50,11 +50,16 @@ class Keeper:
         """The tables that are lent out, and not yet committed."""
         self._committed: FIFOCache[int, Table] = FIFOCache(_TABLES_IN_MEMORY)
         """Busy tables, exactly as last committed. This spares most presses a read."""
+        self._viewed: tuple[Table, TableView] | None = None
+        """The latest parting view, which the response to its move is about to ask for."""
 
     async def look(self, table_id: int) -> TableView | None:
         """The table as last committed. This never waits for its holder."""
+        table = self._committed.get(table_id)
+        if self._viewed and self._viewed[0] is table:
+            return self._viewed[1]
         with suppress(Unreadable):
-            table = self._committed.get(table_id) or await tables.load(self._db.live, table_id)
+            table = table or await tables.load(self._db.live, table_id)
             return await full_view(table) if table else None
         return None
 
@@ -66,6 +71,7 @@ class Keeper:
         try:
             committed = self._committed  # if that is replaced meanwhile, this table goes with it
             table = committed.pop(table_id, None) or await self._load(table_id)
+            self._viewed = None
             deadlines.rewind(table, self._clock.now())
             self._loans[table_id] = _Loan.of(table)
             yield table
@@ -84,6 +90,11 @@ class Keeper:
                 with suppress(Refusal):
                     held.append(await stack.enter_async_context(self.hold(table_id)))
             yield held
+
+    def parting_view(self, table: Table) -> TableView:
+        """For a holder who will change the table no more."""
+        self._viewed = table, table_view(table)
+        return self._viewed[1]
 
     def reread(self) -> None:
         """Call this after changing what tables load with them: settings and names."""
