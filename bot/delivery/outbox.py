@@ -133,6 +133,10 @@ class Outbox:
                 return False
         elif debt.stray_until and debt.copy == debt.stored_copy:
             return False
+        elif debt.copy == debt.stored_copy and not debt.final:  # as after most presses
+            self._club.debts.note_shown(debt.subject, debt.shown)
+            del self._debts[debt.subject]
+            return False
         debt.busy, channel, debt.paced_in = True, debt.paced_in, None
         if channel is not None:
             self._paced.add(channel)

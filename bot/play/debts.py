@@ -70,6 +70,10 @@ class Debts:
                         notice.copy = newest(notice.copy, copy)
                         await notices.save(sql, notice)
 
+    def note_shown(self, subject: Subject, version: int) -> None:
+        """Like `settle`, for a version that is not final. It waits for nothing."""
+        debts.settle(self._db, subject, version)
+
     async def settle(self, subject: Subject, version: int, *, final: bool) -> None:
         """That version has been shown, or never will be."""
         if final and subject.kind is not SubjectKind.TABLE:
