@@ -25,13 +25,11 @@ def now() -> float:
 
 def reach_of(interaction: discord.Interaction, message: int = 0) -> Handle:
     """The interaction's hold on the message that answers it."""
-    if "at" not in interaction.extras:
-        interaction.extras["at"] = now()
-    # In a conversation, the permissions that Discord reports are those of a response.
-    permissions = (
-        0 if is_conversation(server_of(interaction)) else interaction.app_permissions.value
-    )
-    return Handle(message, interaction.extras["at"], interaction.token, permissions)
+    if "reach" not in interaction.extras:
+        # In a conversation, the permissions that Discord reports are those of a response.
+        may = 0 if is_conversation(server_of(interaction)) else interaction.app_permissions.value
+        interaction.extras["reach"] = now(), interaction.token, may
+    return Handle(message, *interaction.extras["reach"])
 
 
 def may_see(copy: Handle) -> bool:
