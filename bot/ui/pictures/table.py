@@ -1,6 +1,7 @@
 """The picture of the table: a column for each seat, composed from cached sprites."""
 
 import asyncio
+from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import Image
@@ -8,6 +9,7 @@ from PIL import Image
 from bot.engine.cards import HIDDEN, Card, deck
 from bot.ui.pictures import cards, props
 from bot.ui.pictures.palette import (
+    HEIGHT,
     PAPER,
     SEAT_COLOURS,
     SLATE,
@@ -52,7 +54,7 @@ def draw_table(scene: Scene) -> bytes:
     crowded = any(spot.down or spot.ties or spot.to_come for spot in scene.spots)
     for seat in range(len(scene.spots)):
         _Column(canvas, scene, seat, crowded).draw()
-    _draw_bar(canvas, [spot.held for spot in scene.spots])
+    canvas.paste(_rail(tuple([spot.held for spot in scene.spots])), (0, props.RAIL_TOP))
     return encode(canvas, felt)
 
 
@@ -180,7 +182,14 @@ class _Column:
         props.counter(size).stamp(self.canvas, x, y + (42 if self.duel else 11))
 
 
-def _draw_bar(canvas: Image.Image, held: list[int]) -> None:
+@lru_cache(maxsize=64)  # enough for every duel
+def _rail(held: tuple[int, ...]) -> Image.Image:
+    canvas = props.cloth(Felt.BATTLE).copy()
+    _draw_bar(canvas, held)
+    return canvas.crop((0, props.RAIL_TOP, WIDTH, HEIGHT))
+
+
+def _draw_bar(canvas: Image.Image, held: tuple[int, ...]) -> None:
     """Share the rail out among the seats, by the cards that each holds."""
     total, length = sum(held), _BAR_RIGHT - _BAR_LEFT
     if not total:
