@@ -1,5 +1,6 @@
 """Sending a page's files: keep the picture, else upload it, else do without."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeAlias
@@ -34,6 +35,7 @@ class Uploads:
 
     async def send(self, where: object, page: Page, call: Call, kept: Any = None) -> Sent:
         """`kept` stands in for the files, if the message has them already."""
+        await _in_step()
         if kept is not None and self._may_keep and (sent := await _attempt(page, call, kept)):
             if _has_picture(sent.result):
                 return sent
@@ -42,12 +44,22 @@ class Uploads:
             raise Setback("the picture was lost")
         optional = all(upload.is_picture for upload in page.uploads)
         files = None if optional and where in self._refused else files_of(page)
-        if files and (sent := await _attempt(page, call, files)):
-            return sent
+        if files:
+            await _in_step()
+            if sent := await _attempt(page, call, files):
+                return sent
         result = await call(text_of(page.without_uploads() if page.uploads else page), [])
         if files and optional:
             self._refused[where] = True
         return Sent(result, "")
+
+
+async def _in_step() -> None:
+    """Let the presses that came together each finish a stage before any begins the next.
+
+    The code of one stage fits the processor's cache, and that of all does not.
+    """
+    await asyncio.sleep(0)
 
 
 async def _attempt(page: Page, call: Call, files: Any) -> Sent | None:
