@@ -1,5 +1,7 @@
 """`warbot run`."""
 
+import asyncio
+
 from bot.cli.client import Warbot
 from bot.cli.config import Config
 from bot.cli.connection import explained_failures, invite_link, log_in
@@ -45,9 +47,8 @@ async def _play(bot: Warbot, config: Config) -> None:
     async def on_ready() -> None:
         servers = counted(len(bot.guilds), "server")
         print(f"Ready as {bot.user}, in {servers}. Ctrl-C stops the bot.", flush=True)
-        await warm_up()
 
-    await log_in(bot, config)
+    await asyncio.gather(log_in(bot, config), warm_up())
     print(f"Invite the bot to a server: {invite_link(bot)}", flush=True)
     bot.add_listener(on_ready)
     await bot.connect()

@@ -59,12 +59,11 @@ def draw_table(scene: Scene) -> bytes:
 
 
 async def warm_up() -> None:
-    """Draw the sprites of every duel, gently, so that the first rush of presses need not."""
+    """Draw the sprites of a duel's battles, so that the first rush of presses need not."""
     for held, card in enumerate(deck(jokers=True)):
-        battle, war = Spot(held, card, mark=Mark.WINNER), Spot(held, card, (card,), (card,))
-        for scene in (Scene((battle, battle), pot=2), Scene((war, war), wars=1, pot=6)):
-            draw_table(scene)
-            await asyncio.sleep(0.03)
+        spot = Spot(held, card, mark=Mark.WINNER)
+        draw_table(Scene((spot, spot), pot=2))
+        await asyncio.sleep(0)
 
 
 def _setting(scene: Scene) -> tuple[Felt, Sprite]:
