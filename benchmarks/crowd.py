@@ -111,10 +111,11 @@ class Crowd:
         await each(tables, lambda table: table.open(presses))
         return tables
 
-    async def measure(self, load):
+    async def measure(self, load, *, settle=True):
         """Await `load`, which gives a list of presses, and count what those cost."""
         discord, bot = self.discord, self.bot
-        await discord.quiet()
+        if settle:
+            await discord.quiet()
         cpu, calls, uploads = bot.cpu_time, discord.call_count, discord.uploads
         # A collection in this process would pass for the bot's latency.
         gc.disable()

@@ -1,7 +1,7 @@
 """What a press costs the bot's process, measured on the stand-in for Discord.
 
 cost    CPU a press with 200 tables busy at once, beside the floor and the peer
-crowd   1,000 live tables at 200 presses a second
+crowd   1,000 live tables at 200 presses a second, then the first seconds after a restart
 throng  10,000 live tables at the same rate, then a restart
 memory  memory after some finished games, and after ten times as many
 """
@@ -9,6 +9,7 @@ memory  memory after some finished games, and after ten times as many
 import argparse
 import asyncio
 import contextlib
+import signal
 import time
 from statistics import median
 
@@ -22,10 +23,12 @@ from benchmarks.crowd import (
     gather_crowd,
     paced,
 )
+from tests.standin import until
 
 BOTS = {"floor": Floor, "peer": Peer, "text": TextWar, "pictures": War}
 PRESSES_A_TABLE = 18  # Two games of tic-tac-toe; a game of War is almost never so short.
 RATE = 200
+FIRST_SECONDS = 6
 TIME_LIMIT = 30 * 60
 
 
@@ -79,7 +82,12 @@ def row(name, *cells):
 async def crowd(options):
     count = options.tables or 1000
     async with gather_crowd(War, count) as crowd:
-        await steady_load(crowd, count, options.seconds)
+        tables = await steady_load(crowd, count, options.seconds)
+        await crowd.bot.restart(signal.SIGTERM, wait=False)
+        await until(lambda: crowd.discord.gateway.connected)
+        got = await crowd.measure(paced(tables, RATE, FIRST_SECONDS), settle=False)
+        print(f"The first {FIRST_SECONDS} s after a restart, from the moment that it connects")
+        report_load(got)
 
 
 async def throng(options):
@@ -97,9 +105,13 @@ async def steady_load(crowd, count, seconds):
     tables = await crowd.open(count)
     got = await crowd.measure(paced(tables, RATE, seconds))
     print(f"\n{count:,} live tables, {got.rate:.0f} presses a second for {seconds} s")
+    report_load(got)
+    return tables
+
+
+def report_load(got):
     print(f"p50 {got.p50_ms:.1f} ms, p99 {got.p99_ms:.1f} ms, {got.rss_mb:.0f} MB")
     print(f"A press: {got.cpu_ms:.2f} ms of CPU, {got.calls:.2f} calls; {got.missed} missed")
-    return tables
 
 
 async def first_answer(tables):
