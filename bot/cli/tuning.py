@@ -8,7 +8,7 @@ from typing import Any
 
 def run_tuned(main: Coroutine[Any, Any, None]) -> None:
     # At the default of 700, the collector keeps sifting presses that are still in flight.
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
     gc.freeze()  # and the imported code need never be sifted
     with asyncio.Runner(loop_factory=_fastest_loop) as runner:
         runner.run(main)
