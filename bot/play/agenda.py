@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed, Timer
 from bot.play import seasons
 from bot.play.clock import DAY, MINUTE, Clock
@@ -28,8 +29,9 @@ class Agenda:
         matchmaker: Matchmaker,
         retention: Retention,
         director: Director,
+        share: Share = WHOLE,
     ) -> None:
-        self._db, self._clock = db, clock
+        self._db, self._clock, self._share = db, clock, share
         self._actions: dict[Timed, Callable[[int], Awaitable[object]]] = {
             Timed.TABLE: dealer.tick,
             Timed.LOBBY: matchmaker.expire,
@@ -43,13 +45,13 @@ class Agenda:
     async def resume(self) -> None:
         """Take up where the last run stopped. Call this before the first press."""
         clock = self._clock
-        seen_at, self._saved_downtime = await timers.last_pulse(self._db.live)
+        seen_at, self._saved_downtime = await timers.last_pulse(self._db.live, self._share)
         self._seen_at = self._pulse_at = clock.now()
         outage = max(0, self._seen_at - seen_at) if seen_at else 0
         clock.downtime = self._saved_downtime + outage
         await self._rewind()
         async with self._db.transaction() as sql:
-            await timers.wake_shelved(sql)  # this release may be able to read them
+            await timers.wake_shelved(sql, self._share)  # this release may be able to read them
         await self.pulse()
 
     async def beat(self, *, online: bool) -> None:
@@ -71,11 +73,20 @@ class Agenda:
         self._pulse_at = now = self._clock.now()
         downtime = self._clock.downtime
         if downtime != self._saved_downtime or self._clock.alarm < now + MAX_IDLE * MINUTE:
-            await timers.save_pulse(self._db, now, downtime)
+            await timers.save_pulse(self._db, self._share, now, downtime)
             self._saved_downtime = downtime
 
+    async def save_pulse(self) -> None:
+        """Write down the last beat, needed or not. It shows that the database can be written."""
+        await timers.save_pulse(self._db, self._share, self._seen_at, self._clock.downtime)
+
+    async def overdue_by(self) -> float:
+        """How long ago the oldest deadline passed, or 0."""
+        now = self._clock.now()
+        return max([0, *(now - timer.due_at for timer in await self.soonest(1))])
+
     async def soonest(self, count: int) -> list[Timer]:
-        return await timers.soonest(self._db.live, count)
+        return await timers.soonest(self._db.live, count, self._share)
 
     async def fire(self, timer: Timer) -> None:
         try:
@@ -89,6 +100,8 @@ class Agenda:
     async def _rewind(self) -> None:
         now = self._clock.now()
         async with self._db.transaction() as sql:
-            await timers.rewind(sql, now, lobbies_expire_by=now + LOBBY_MINUTES * MINUTE)
-            await seasons.rewind(sql, now)
+            await timers.rewind(
+                sql, self._share, now, lobbies_expire_by=now + LOBBY_MINUTES * MINUTE
+            )
+            await seasons.rewind(sql, self._share, now)
         self._clock.wake_by(now)

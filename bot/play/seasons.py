@@ -6,6 +6,7 @@ from bot.model.notice import Notice, Topic
 from bot.model.place import Place
 from bot.model.seasons import Schedule
 from bot.model.settings import Seasons, Settings
+from bot.model.share import Share
 from bot.play.clock import Clock
 from bot.play.request import Request
 from bot.store import notices, seasons, servers, trophies
@@ -56,10 +57,10 @@ async def end_if_due(db: Database, clock: Clock, schedule_id: int) -> None:
                 await notices.add(sql, notice)
 
 
-async def rewind(sql: Sql, now: float) -> None:
+async def rewind(sql: Sql, share: Share, now: float) -> None:
     """Mend the dates that were set while the machine's clock was far ahead.
 
     One month too far is left alone: a step back across midnight must not end a second season.
     """
     first = next_first(now)
-    await seasons.bring_forward(sql, after=next_first(first), to=first)
+    await seasons.bring_forward(sql, share, after=next_first(first), to=first)

@@ -1,7 +1,9 @@
 """The schedules of the servers whose seasons are monthly."""
 
 from bot.model.seasons import Schedule
+from bot.model.share import Share
 from bot.store.database import Sql
+from bot.store.sharding import within
 
 _COLUMNS = ", ".join(Schedule._fields)
 
@@ -26,8 +28,9 @@ async def move_on(sql: Sql, schedule_id: int, now: float, due_at: float) -> Sche
     return Schedule(*rows[0]) if rows else None
 
 
-async def bring_forward(sql: Sql, *, after: float, to: float) -> None:
-    await sql.run("UPDATE schedules SET due_at = ? WHERE due_at > ?", to, after)
+async def bring_forward(sql: Sql, share: Share, *, after: float, to: float) -> None:
+    query = f"UPDATE schedules SET due_at = ? WHERE due_at > ? AND {within(share, 'schedules')}"
+    await sql.run(query, to, after)
 
 
 async def has_the_bot(sql: Sql, server: int) -> bool:
