@@ -8,6 +8,8 @@ import sys
 import time
 from typing import NamedTuple
 
+from aiohttp.test_utils import unused_port
+
 from tests.standin import BotProcess, Discord, Kind
 
 TABLES_A_CHANNEL, CHANNELS_A_SERVER = 2, 5
@@ -145,7 +147,8 @@ async def gather_crowd(kind, tables, *, rate_limits=False):
     async with Discord(history=False, rate_limits=rate_limits) as discord:
         servers = [discord.server() for _ in range(0, tables, TABLES_A_CHANNEL * CHANNELS_A_SERVER)]
         channels = [server.channel() for _ in range(CHANNELS_A_SERVER) for server in servers]
-        async with BotProcess(discord, kind.command) as bot:
+        extras = {"WARBOT_STATUS": f"127.0.0.1:{unused_port()}", "WARBOT_BACKUPS": "backups"}
+        async with BotProcess(discord, kind.command, env=extras) as bot:
             try:
                 await each(channels[: len(servers)], kind.prepare)
                 yield Crowd(kind, discord, bot, channels)
