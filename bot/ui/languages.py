@@ -3,8 +3,8 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache, lru_cache, wraps
+from contextvars import ContextVar, copy_context
+from functools import cache, lru_cache, partial, wraps
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeVar
@@ -73,13 +73,7 @@ def speaking(code: str) -> Iterator[None]:
 
 def bound(make: Callable[[], T]) -> Callable[[], T]:
     """Keeps the present language, for whenever it is called."""
-    code = spoken.get()
-
-    def made() -> T:
-        with speaking(code):
-            return make()
-
-    return made
+    return partial(copy_context().run, make)
 
 
 def remembered(word: Callable[P, T]) -> Callable[P, T]:
