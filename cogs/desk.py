@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
+from collections import OrderedDict
 from contextlib import suppress
 
 import discord
-from cachetools import FIFOCache
 from discord import app_commands
 
 from bot.delivery.courier import Courier
@@ -30,7 +30,7 @@ class Desk:
         self.club, self.courier, self.links = club, courier, links
         self.under_way: set[asyncio.Task[object]] = set()
         self.closing = False
-        self._seen: FIFOCache[int, bool] = FIFOCache(_INTERACTIONS_KEPT)
+        self._seen: OrderedDict[int, bool] = OrderedDict()
         self._still = limits.Meter(limits.STILL_SECONDS, steady)
 
     async def admit(self, interaction: discord.Interaction, *, may_move: bool) -> bool:
@@ -38,6 +38,8 @@ class Desk:
         if interaction.id in self._seen:  # Discord can deliver an event twice
             return False
         self._seen[interaction.id] = True
+        if len(self._seen) > _INTERACTIONS_KEPT:
+            self._seen.popitem(last=False)
         if task := asyncio.current_task():
             self.under_way.add(task)
             task.add_done_callback(self.under_way.discard)
