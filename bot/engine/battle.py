@@ -51,7 +51,7 @@ class Battle(NamedTuple):
 
     @property
     def pot(self) -> int:
-        return sum(len(lay.down) + (lay.up is not None) for lay in self.lays)
+        return len(_cards_in(self.lays))
 
     def as_seen(self) -> "Battle":
         """The battle as members see it: face-down cards show only once the pot is won."""
