@@ -73,9 +73,14 @@ def _packed(colours: list[Colour]) -> bytes:
 
 def quantise(image: Image.Image) -> Image.Image:
     """Turn an RGB image into palette indexes."""
+    return image.quantize(palette=_reference(), dither=Image.Dither.NONE)
+
+
+@cache
+def _reference() -> Image.Image:
     reference = Image.new("P", (1, 1))
     reference.putpalette(_packed(_ART))
-    return image.quantize(palette=reference, dither=Image.Dither.NONE)
+    return reference
 
 
 def encode(canvas: Image.Image, felt: Felt = Felt.BATTLE) -> bytes:
