@@ -11,6 +11,7 @@ class SubjectKind(StrEnum):
     LOBBY = "lobbies"
     NOTICE = "notices"
     TOURNAMENT = "tournaments"
+    LINE = "lines"
 
 
 class Subject(NamedTuple):

@@ -37,6 +37,7 @@ class Closing(StrEnum):
     LEFT = "left"
     CHANNEL_GONE = "channel-gone"
     CALLED_OFF = "called-off"  # with its tournament
+    THREAD_GONE = "thread-gone"
 
 
 @dataclass(slots=True)
@@ -119,6 +120,13 @@ class Table:
     """Whether it could not be read when last tried."""
     language: str = ENGLISH
     fixture: Fixture | None = None
+    thread: int = 0
+    """Its own: 0 for none, or `threads.AWAITED`."""
+
+    @property
+    def shown_in(self) -> int:
+        """Its thread if it has one, else its channel."""
+        return self.thread if self.thread > 0 else self.channel
 
     @property
     def subject(self) -> Subject:
@@ -131,6 +139,12 @@ class Table:
     @property
     def over(self) -> bool:
         return self.closing is not None or self.game.outcome is not None
+
+    @property
+    def level(self) -> Level:
+        """The bot's."""
+        is_sharp = any(seat.level is Level.SHARP for seat in self.seats)
+        return Level.SHARP if is_sharp else Level.CASUAL
 
     def seat_of(self, user: int) -> int | None:
         return next((n for n, seat in enumerate(self.seats) if seat.member.user == user), None)

@@ -10,8 +10,10 @@ class Timed(StrEnum):
     TABLE = "tables"
     LOBBY = "lobbies"
     SERVER = "servers"
+    DAY = "days"
     SCHEDULE = "schedules"
     TOURNAMENT = "tournaments"
+    AWARD = "awards"
 
 
 class Timer(NamedTuple):

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from bot.engine.shuffle import SEED_BYTES
 from bot.model.share import WHOLE, Share
 from bot.play.agenda import Agenda
+from bot.play.champion_role import Awards
 from bot.play.clock import Clock
+from bot.play.daily import Daily
 from bot.play.dealer import Dealer
 from bot.play.debts import Debts
 from bot.play.homes import Homes
@@ -15,6 +17,7 @@ from bot.play.keeper import Keeper
 from bot.play.matchmaker import Matchmaker
 from bot.play.retention import Retention
 from bot.play.roster import Roster
+from bot.play.threads import Threads
 from bot.play.tournaments.director import Director
 from bot.play.tournaments.registrar import Registrar
 from bot.store.database import Database
@@ -41,9 +44,11 @@ class Club:
         self.roster = Roster(db, self.keeper)
         self.retention = Retention(db, self.clock, share)
         self.homes = Homes(db, self.clock, share)
+        self.daily = Daily(db, self.clock, new_seed)
         self.registrar = Registrar(db, self.clock, new_seed)
         self.director = Director(db, self.clock, self.dealer, new_seed)
         self.agenda = Agenda(
             db, self.clock, self.dealer, self.matchmaker, self.retention, self.director, share
         )
         self.debts = Debts(db, self.clock, self.keeper, self.matchmaker, self.registrar, share)
+        self.threads, self.awards = Threads(db, self.keeper), Awards(db, self.clock)

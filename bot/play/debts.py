@@ -10,11 +10,14 @@ from bot.model.notice import Notice, Topic
 from bot.model.share import WHOLE, Share
 from bot.model.tournament import Tournament
 from bot.play.clock import Clock
+from bot.play.daily_shares import SharedScore, shared_score
 from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view
 from bot.play.matchmaker import Matchmaker
 from bot.play.replays import Replay, play_again
+from bot.play.thread_lines import LineView
+from bot.play.threads import Threads
 from bot.play.tournaments.registrar import Registrar
 from bot.play.view import TableView
 from bot.store import debts, games, lobbies, notices, servers, tournaments
@@ -31,7 +34,7 @@ class Finale(NamedTuple):
     pictures: bool
 
 
-About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | Tournament | Finale | None
+About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | Tournament | Finale | SharedScore | None
 
 
 class NoticeView(NamedTuple):
@@ -40,7 +43,7 @@ class NoticeView(NamedTuple):
     """None once there is nothing left to tell of."""
 
 
-View: TypeAlias = TableView | LobbyView | NoticeView | Tournament
+View: TypeAlias = TableView | LobbyView | NoticeView | Tournament | LineView
 
 
 class Debts:
@@ -55,6 +58,7 @@ class Debts:
     ) -> None:
         self._db, self._clock, self._keeper, self._matchmaker = db, clock, keeper, matchmaker
         self._registrar, self._share = registrar, share
+        self._threads = Threads(db, keeper)
 
     def listen(self, listener: Callable[[Change], None]) -> None:
         """It hears of each committed change once, in the task that made it."""
@@ -76,6 +80,8 @@ class Debts:
                 return NoticeView(notice, await self._about(notice)) if notice else None
             case SubjectKind.TOURNAMENT:
                 return await tournaments.load(sql, subject.id)
+            case SubjectKind.LINE:
+                return await self._threads.look(subject.id)
 
     async def note_copy(self, subject: Subject, copy: Handle) -> None:
         match subject.kind:
@@ -90,6 +96,8 @@ class Debts:
                     if notice := await notices.load(sql, subject.id):
                         notice.copy = newest(notice.copy, copy)
                         await notices.save(sql, notice)
+            case SubjectKind.LINE:
+                await self._threads.note_copy(subject.id, copy)
 
     def note_shown(self, subject: Subject, version: int) -> None:
         """Like `settle`, for a version that is not final. It waits for nothing."""
@@ -112,6 +120,8 @@ class Debts:
                 return await lobbies.load(self._db.live, notice.about)
             case Topic.SHARED:
                 return await self._moment(notice)
+            case Topic.DAILY:
+                return await shared_score(self._db.records, notice)
             case Topic.ROUND:
                 return await tournaments.load(self._db.live, notice.about)
             case Topic.CHAMPION:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 
 from bot.engine.game import Game
+from bot.engine.level import Level
 from bot.engine.rules import Length
 from bot.engine.variants import Variant
 from bot.model.change import Change
@@ -13,7 +14,7 @@ from bot.model.member import Member
 from bot.model.place import Place
 from bot.model.table import Order, Seat, Table
 from bot.model.tournament import Fixture
-from bot.play import pace
+from bot.play import pace, thread_lines
 from bot.play.clock import Clock
 from bot.play.deadlines import due_at
 from bot.play.request import Request
@@ -40,6 +41,7 @@ async def open_table(
     seed: bytes,
     request: Request | None = None,
     language: str = ENGLISH,
+    level: Level = Level.CASUAL,
     fixture: Fixture | None = None,
 ) -> Table:
     """Deal, and announce the table. With no `request` to answer, the bot posts it by itself."""
@@ -51,7 +53,9 @@ async def open_table(
         settings=await servers.settings_of(sql, place.server),
         variant=variant,
         game=Game.deal(variant.rules_for(len(players)), len(players), seed, length),
-        seats=[Seat(player, Order.AUTO if player.is_bot else Order.HAND) for player in players],
+        seats=[
+            Seat(each, Order.AUTO, level=level) if each.is_bot else Seat(each) for each in players
+        ],
         started_at=now,
         changed_at=now,
         language=language,
@@ -62,6 +66,7 @@ async def open_table(
     await pace.catch_up(table, may_run=False)
     deadline = due_at(table, clock)
     await tables.create(sql, table, deadline)
+    await thread_lines.begin(sql, table, deadline)
     sql.changes.append(Change(table.subject, table.version))
     sql.afterwards.append(lambda: clock.wake_by(deadline))
     return table
@@ -82,6 +87,7 @@ async def deal(
         seed=seed,
         request=request,
         language=lobby.language,
+        level=lobby.level,
     )
 
 

@@ -13,6 +13,7 @@ _PURGES = (
         f"DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} {_SOME})"
         for table, key in {
             "schedules": "id",
+            "awards": "id",
             "notices": "id",
             "lobbies": "id",
             "tournaments": "id",
@@ -20,6 +21,8 @@ _PURGES = (
             "games": "id",
             "standings": "server, span, member",
             "titles": "server, span, member",
+            "tries": "id",
+            "daily_scores": "server, day, member",
             "house_rules": "server, folded",
         }.items()
     ),
