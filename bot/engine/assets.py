@@ -1,13 +1,12 @@
 """What each seat has going for it, as a watcher sees it: the terms that the odds weigh."""
 
 from bisect import bisect_left
-from functools import lru_cache
 from math import log, sqrt, tanh
 from typing import NamedTuple
 
 from bot.engine.cards import ACE, JOKER, KING, Card, deck, make_card, rank_of
 from bot.engine.rules import QUICK_BATTLES, Jokers, Length
-from bot.engine.view import GameView, HandView
+from bot.engine.view import GameView
 
 # By card. Low cards are nearly alike, and each step towards the ace is worth more than the last.
 _WORTH = [1 + 1.5 ** (rank_of(card) - 9) for card in range(make_card(JOKER + 1))]
@@ -35,20 +34,19 @@ _DECKS = {jokers: _totals(tuple(deck(jokers=jokers is Jokers.ON))) for jokers in
 
 def assets(view: GameView) -> dict[int, tuple[float, ...]]:
     """For each seat still in. A change here calls for `python -m benchmarks.fit_odds`."""
-    holdings = _holdings(view.hands, view.rules.jokers)
+    holdings = _holdings(view)
     weigh = _against_the_limit if view.length is Length.QUICK else _to_the_last_card
     return {seat: weigh(view, seat, holdings) for seat in holdings}
 
 
-@lru_cache(maxsize=1024)  # a flip that waits for another's changes no hand
-def _holdings(hands: tuple[HandView, ...], jokers: Jokers) -> dict[int, _Cards]:
+def _holdings(view: GameView) -> dict[int, _Cards]:
     """Each unseen card counts as the average of those that no seat is known to hold."""
-    shown = {seat: _totals(hand.shown) for seat, hand in enumerate(hands) if not hand.exit}
-    columns = zip(_DECKS[jokers], *shown.values(), strict=True)
+    shown = {seat: _totals(hand.shown) for seat, hand in enumerate(view.hands) if not hand.exit}
+    columns = zip(_DECKS[view.rules.jokers], *shown.values(), strict=True)
     rest = [whole - sum(known) for whole, *known in columns]
     holdings = {}
     for seat, known in shown.items():
-        part = hands[seat].unseen / (rest[0] or 1)
+        part = view.hands[seat].unseen / (rest[0] or 1)
         holdings[seat] = _Cards(*[own + part * each for own, each in zip(known, rest, strict=True)])
     return holdings
 
