@@ -53,6 +53,11 @@ class Debt:
     def needs_a_call(self) -> bool:
         return self.shown < self.version
 
+    @property
+    def is_routine(self) -> bool:
+        """Whether, as after most presses, its receipt has no commit to wait for."""
+        return self.copy == self.stored_copy and not self.final and self.shown != self.skipped
+
     def doubt(self) -> None:
         """Have the newest state sent, whatever has been or is being sent."""
         self.shown = self._oldest = NOTHING

@@ -136,7 +136,7 @@ class Outbox:
                 return False
         elif debt.stray_until and debt.copy == debt.stored_copy:
             return False
-        elif debt.copy == debt.stored_copy and not debt.final:  # as after most presses
+        elif debt.is_routine:
             self._club.debts.note_shown(debt.subject, debt.shown)
             del self._debts[debt.subject]
             return False
