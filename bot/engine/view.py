@@ -58,6 +58,11 @@ class GameView(NamedTuple):
     all_in: bool = False
     """Whether the last battle's winner had no cards but those in the pot."""
 
+    @property
+    def cards_alone(self) -> "GameView":
+        """Without who has yet to flip, so a flip that waits for another's leaves it equal."""
+        return self._replace(to_flip=(), due=())
+
 
 def view_of(game: Game) -> GameView:
     return GameView(

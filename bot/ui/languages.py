@@ -82,7 +82,7 @@ def remembered(word: Callable[P, T]) -> Callable[P, T]:
     Never pass it a member's name, which would outlast its deletion.
     """
 
-    @lru_cache(maxsize=2048)
+    @lru_cache(maxsize=1024)
     def worded(_language: str, /, *facts: Any, **named: Any) -> T:
         return word(*facts, **named)
 

@@ -27,20 +27,28 @@ def seat_lines(
     level: Level = Level.CASUAL,
 ) -> str:
     """Each seat's card, count and chance. Its war cards and won pile follow, unless `pictured`."""
+    rows: list[str | None] = []
+    for seat, (figures, more) in enumerate(
+        _figures(battle, game.cards_alone, pictured, odds, level)
+    ):
+        note = notes[seat] if notes else None
+        rows += dotted(f"{SEAT_MARKS[seat]} {names[seat]}", figures, note), more and f"↳ {more}"
+    return lines(*rows)
+
+
+@remembered
+def _figures(
+    battle: Battle, game: GameView, pictured: bool, odds: bool, level: Level
+) -> list[tuple[str, str]]:
+    """By seat, what follows its name, and what goes below that."""
     shares, rows = chances(game, level) if odds and not game.outcome else None, []
     for seat, hand in enumerate(game.hands):
         ups, downs = cards_of(battle, seat)
         card = f"**{card_label(ups[-1])}**" if ups else None
         chance = percent(shares[seat]) if shares and not hand.exit else None
-        note = notes[seat] if notes else None
-        rows.append(
-            dotted(f"{SEAT_MARKS[seat]} {names[seat]}", card, _standing(hand, game), chance, note)
-        )
-        if not pictured and (
-            details := dotted(_earlier(ups), _face_down(downs), _won_pile(hand, game))
-        ):
-            rows.append(f"↳ {details}")
-    return lines(*rows)
+        more = "" if pictured else dotted(_earlier(ups), _face_down(downs), _won_pile(hand, game))
+        rows.append((dotted(card, _standing(hand, game), chance), more))
+    return rows
 
 
 def level_note(member: Member, level: Level, game: GameView) -> str | None:

@@ -1,7 +1,7 @@
 """From a battle or a whole game to its picture, and the alt text that goes with it."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from bot.engine.battle import Battle, Verdict
@@ -34,7 +34,7 @@ _STANDINGS: dict[Mark, tuple[Phrase, Phrase | None]] = {
 
 
 def picture(battle: Battle, game: GameView) -> Upload:
-    return _upload("table", stage(battle, game), draw_table, describe)
+    return _upload("table", _staged(battle, game.cards_alone), draw_table, describe)
 
 
 def chart_picture(story: Story, cursor: int | None = None) -> Upload:
@@ -55,6 +55,9 @@ def stage(battle: Battle, game: GameView) -> Scene:
     tied = tied_seats(battle, game.rules)
     spots = tuple([_spot(battle, game, seat, tied) for seat in range(len(game.hands))])
     return Scene(spots, battle.wars, battle.pot, game.outcome.champions if game.outcome else ())
+
+
+_staged = lru_cache(maxsize=1024)(stage)
 
 
 def _spot(battle: Battle, game: GameView, seat: int, tied: list[int]) -> Spot:
