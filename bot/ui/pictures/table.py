@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from bot.engine.cards import HIDDEN, Card, deck
+from bot.ui.languages import spoken
 from bot.ui.pictures import cards, props
 from bot.ui.pictures.palette import (
     HEIGHT,
@@ -45,12 +46,8 @@ _SIZES = {2: _Sizes(124, 88, 40), 3: _Sizes(124, 78, 36), 4: _Sizes(96, 78, 32)}
 
 
 def draw_table(scene: Scene) -> bytes:
-    felt, banner = _setting(scene)
-    canvas = props.cloth(felt).copy()
-    banner.stamp(canvas, WIDTH // 2, _BANNER_Y)
-    if scene.pot:
-        pot = props.pill(say("POT {number}", number=scene.pot))
-        pot.stamp(canvas, WIDTH - max(52, pot.pixels.width // 2 + 4), _BANNER_Y)
+    felt, backdrop = _backdrop(Scene((), scene.wars, scene.pot, scene.champions), spoken.get())
+    canvas = backdrop.copy()
     crowded = any(spot.down or spot.ties or spot.to_come for spot in scene.spots)
     for seat in range(len(scene.spots)):
         _Column(canvas, scene, seat, crowded).draw()
@@ -64,6 +61,18 @@ async def warm_up() -> None:
         spot = Spot(held, card, mark=Mark.WINNER)
         draw_table(Scene((spot, spot), pot=2))
         await asyncio.sleep(0)
+
+
+@lru_cache(maxsize=12)
+def _backdrop(scene: Scene, _language: str) -> tuple[Felt, Image.Image]:
+    """The cloth, the banner and the pot, of a scene with no seats."""
+    felt, banner = _setting(scene)
+    canvas = props.cloth(felt).copy()
+    banner.stamp(canvas, WIDTH // 2, _BANNER_Y)
+    if scene.pot:
+        pot = props.pill(say("POT {number}", number=scene.pot))
+        pot.stamp(canvas, WIDTH - max(52, pot.pixels.width // 2 + 4), _BANNER_Y)
+    return felt, canvas
 
 
 def _setting(scene: Scene) -> tuple[Felt, Sprite]:
