@@ -13,7 +13,7 @@ from aiohttp.test_utils import unused_port
 from tests.standin import BotProcess, Discord, Kind
 
 TABLES_A_CHANNEL, CHANNELS_A_SERVER = 2, 5
-OPENING_AT_ONCE = 50
+OPENING_AT_ONCE = 20
 
 
 async def answered(interaction):
