@@ -1,0 +1,38 @@
+"""Opening the database that the host has named."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+
+from bot.model.share import WHOLE, Share
+from bot.store.database import Database, open_database
+from bot.store.files import UnusableDatabase, is_in_use
+from bot.store.postgres.url import Url
+
+
+def open_store(
+    where: Path | Url, share: Share = WHOLE, on_standby: Callable[[], None] = lambda: None
+) -> AbstractAsyncContextManager[Database]:
+    """Own that share of the database.
+
+    On PostgreSQL, if another process has the same shards, this calls `on_standby` and waits for
+    that one's end. A file that is in use is refused.
+    """
+    if isinstance(where, Path):
+        return open_database(where)
+    from bot.store.postgres.database import open_postgres  # it needs the extra
+
+    return open_postgres(where, share, on_standby)
+
+
+async def is_owned(where: Path | Url, share: Share = WHOLE) -> bool:
+    """Whether a bot is known to be running on that share."""
+    if isinstance(where, Path):
+        return is_in_use(where)
+    from bot.store.postgres.owners import inspect
+
+    try:
+        _, owned = await inspect(where, share)
+    except UnusableDatabase:
+        return False
+    return owned
