@@ -1,0 +1,16 @@
+"""A move's view serves its response too, and never outlives the next change."""
+
+from bot.model.handle import Handle
+
+
+async def test_a_move_and_its_response_share_one_view(parlour):
+    table = await parlour.start()
+    played = await parlour.flip(parlour.ana)
+    assert await parlour.club.keeper.look(table) is played.table
+
+
+async def test_a_change_that_makes_no_view_is_seen_all_the_same(parlour):
+    table, copy = await parlour.start(), Handle(7, 1, "token", 0)
+    await parlour.flip(parlour.ana)
+    await parlour.club.keeper.note_copy(table, copy)
+    assert (await parlour.club.keeper.look(table)).copy == copy
