@@ -49,7 +49,6 @@ def current() -> Language:
     return load(spoken.get())
 
 
-@lru_cache(maxsize=64)
 def language_of(locale: str) -> str:
     """For one of Discord's locales, such as "es-419"."""
     nearest = locale.replace("-", "_"), locale.partition("-")[0]
@@ -83,11 +82,11 @@ def remembered(word: Callable[P, T]) -> Callable[P, T]:
     """
 
     @lru_cache(maxsize=1024)
-    def worded(_language: str, /, *facts: Any, **named: Any) -> T:
+    def worded(_messages: object, /, *facts: Any, **named: Any) -> T:
         return word(*facts, **named)
 
     @wraps(word)
     def recalled(*facts: P.args, **named: P.kwargs) -> T:
-        return worded(spoken.get(), *facts, **named)  # type: ignore[arg-type]
+        return worded(load(spoken.get()).messages, *facts, **named)  # type: ignore[arg-type]
 
     return recalled

@@ -5,6 +5,7 @@ Babel finds the messages by these functions' names, so each must be given a lite
 
 from collections.abc import Callable
 from functools import cache, partial
+from gettext import NullTranslations
 
 from babel.numbers import format_percent
 
@@ -13,7 +14,7 @@ from bot.ui.languages import current, load, speaking, spoken
 
 
 def say(sentence: str, /, **facts: object) -> str:
-    translated = _translated(sentence, spoken.get())
+    translated = _translated(sentence, load(spoken.get()).messages)
     return _filled(translated, facts) if facts else translated
 
 
@@ -60,8 +61,8 @@ def percentage(share: float) -> str:
 
 
 @cache
-def _translated(sentence: str, language: str) -> str:
-    return load(language).messages.gettext(sentence)
+def _translated(sentence: str, messages: NullTranslations) -> str:
+    return messages.gettext(sentence)
 
 
 @cache

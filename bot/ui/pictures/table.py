@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from bot.engine.cards import HIDDEN, Card, deck
-from bot.ui.languages import spoken
+from bot.ui.languages import current
 from bot.ui.pictures import cards, props
 from bot.ui.pictures.palette import (
     HEIGHT,
@@ -46,7 +46,8 @@ _SIZES = {2: _Sizes(124, 88, 40), 3: _Sizes(124, 78, 36), 4: _Sizes(96, 78, 32)}
 
 
 def draw_table(scene: Scene) -> bytes:
-    felt, backdrop = _backdrop(Scene((), scene.wars, scene.pot, scene.champions), spoken.get())
+    bare = Scene((), scene.wars, scene.pot, scene.champions)
+    felt, backdrop = _backdrop(bare, current().messages)
     canvas = backdrop.copy()
     crowded = any(spot.down or spot.ties or spot.to_come for spot in scene.spots)
     for seat in range(len(scene.spots)):
@@ -64,7 +65,7 @@ async def warm_up() -> None:
 
 
 @lru_cache(maxsize=12)
-def _backdrop(scene: Scene, _language: str) -> tuple[Felt, Image.Image]:
+def _backdrop(scene: Scene, _messages: object) -> tuple[Felt, Image.Image]:
     """The cloth, the banner and the pot, of a scene with no seats."""
     felt, banner = _setting(scene)
     canvas = props.cloth(felt).copy()
