@@ -1,4 +1,4 @@
-"""The daily deal: beginning a try, moving in it, and what it counts for.
+"""Beginning a try, moving in it, and what it counts for.
 
 Nothing here is held in memory, so any process can serve any press. A try is shown only in answer
 to its own member, and the outbox never hears of it.
@@ -13,16 +13,15 @@ from bot.model.daily import Deal, Placing, Try, closes_at, day_of
 from bot.model.member import Member, Person
 from bot.model.table import Table
 from bot.model.trophies import Trophy
-from bot.play import daily_game
 from bot.play.clock import Clock
-from bot.play.daily_game import Finish
+from bot.play.daily.game import Finish, finish_of, is_over, make_move, pick_deal, players, table_of
 from bot.play.dealer import Move
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.play.retention import enter
 from bot.play.trophies import for_game, for_streak
 from bot.play.view import TableView, table_view
-from bot.store import daily, members, servers, trophies
+from bot.store import daily, members, servers, tables, trophies
 from bot.store.database import Database, Sql
 
 _SECRET_BYTES = 32
@@ -80,9 +79,9 @@ class Daily:
             table = await self._table(old, request, bot)
             game, step = table.game, table.game.step
             before = step, tuple(game.log)
-            await daily_game.play(table, move)
+            await make_move(table, move)
             new = old._replace(step=game.step, log=tuple(game.log), press=request.id)
-            if daily_game.is_over(game):
+            if is_over(game):
                 if done := await self._finish(table, new, old):
                     return await self._view(done, request, bot)
                 continue
@@ -94,11 +93,22 @@ class Daily:
     async def look(self, request: Request, bot: Person, try_id: int) -> LiveTry | Scorecard:
         return await self._view(await own_try(self._db.live, request, try_id), request, bot)
 
+    async def under_way(self, user: int) -> int | None:
+        """The ID of the try that they can still finish."""
+        attempt = await self._current(self._db.live, user)
+        return attempt.id if attempt and attempt.is_live(self._clock.now()) else None
+
+    async def game_meant(self, request: Request) -> int | None:
+        """For a command: their seat in the channel, else their try, else their last table here."""
+        user = request.person.user
+        table_id, seated = await tables.latest_seat(self._db.live, *request.place, user)
+        return table_id if seated else await self.under_way(user) or table_id
+
     async def _current(self, sql: Sql, user: int) -> Try | None:
         """Yesterday's comes first while it can be finished, so a streak grows in order."""
         now = self._clock.now()
         late = await daily.on_day(sql, user, day_of(now) - 1)
-        if late and late.ended_at is None and late.deal.is_open(now):
+        if late and late.is_live(now):
             return late
         return await daily.on_day(sql, user, day_of(now))
 
@@ -119,16 +129,16 @@ class Daily:
     async def _deal(self, sql: Sql, day: int) -> Deal:
         if deal := await daily.deal_of(sql, day):
             return deal
-        seed, secret = self._new_seed(), secrets.token_bytes(_SECRET_BYTES)
+        (seed, par), secret = pick_deal(self._new_seed), secrets.token_bytes(_SECRET_BYTES)
         sql.afterwards.append(lambda: self._clock.wake_by(closes_at(day)))
-        return await daily.open_day(sql, Deal(day, daily_game.par_of(seed), seed, secret))
+        return await daily.open_day(sql, Deal(day, par, seed, secret))
 
     async def _save(self, new: Try, old: Try) -> bool:
         async with self._db.transaction() as sql:
             return await daily.save(sql, new, old)
 
     async def _finish(self, table: Table, new: Try, old: Try) -> Try | None:
-        now, score = self._clock.now(), daily_game.finish_of(new).score
+        now, score = self._clock.now(), finish_of(new).score
         async with self._db.transaction() as sql:
             eve = await daily.on_day(sql, new.member.user, new.deal.day - 1)
             done = new._replace(ended_at=now, score=score, streak=eve.streak + 1 if eve else 1)
@@ -143,8 +153,8 @@ class Daily:
         if not attempt.deal.is_open(self._clock.now()):
             raise Refusal(Why.DAY_CLOSED)
         settings = await servers.settings_of(self._db.live, request.server)
-        seated = daily_game.players(attempt, request.person, bot)
-        return await daily_game.table_of(attempt, seated, pictures=settings.pictures)
+        seated = players(attempt, request.person, bot)
+        return await table_of(attempt, seated, pictures=settings.pictures)
 
     def _live(self, attempt: Try, table: TableView) -> LiveTry:
         return LiveTry(attempt.deal.day, table, day_of(self._clock.now()) > attempt.deal.day)
@@ -157,8 +167,8 @@ class Daily:
         return Scorecard(
             id=attempt.id,
             day=deal.day,
-            players=daily_game.players(attempt, request.person, bot),
-            finish=daily_game.finish_of(attempt),
+            players=players(attempt, request.person, bot),
+            finish=finish_of(attempt),
             score=attempt.score,
             par=deal.par,
             streak=attempt.streak,
