@@ -8,10 +8,12 @@ import sys
 import time
 from typing import NamedTuple
 
+from aiohttp.test_utils import unused_port
+
 from tests.standin import BotProcess, Discord, Kind
 
 TABLES_A_CHANNEL, CHANNELS_A_SERVER = 2, 5
-OPENING_AT_ONCE = 50
+OPENING_AT_ONCE = 20
 
 
 async def answered(interaction):
@@ -111,10 +113,11 @@ class Crowd:
         await each(tables, lambda table: table.open(presses))
         return tables
 
-    async def measure(self, load):
+    async def measure(self, load, *, settle=True):
         """Await `load`, which gives a list of presses, and count what those cost."""
         discord, bot = self.discord, self.bot
-        await discord.quiet()
+        if settle:
+            await discord.quiet()
         cpu, calls, uploads = bot.cpu_time, discord.call_count, discord.uploads
         # A collection in this process would pass for the bot's latency.
         gc.disable()
@@ -144,7 +147,8 @@ async def gather_crowd(kind, tables, *, rate_limits=False):
     async with Discord(history=False, rate_limits=rate_limits) as discord:
         servers = [discord.server() for _ in range(0, tables, TABLES_A_CHANNEL * CHANNELS_A_SERVER)]
         channels = [server.channel() for _ in range(CHANNELS_A_SERVER) for server in servers]
-        async with BotProcess(discord, kind.command) as bot:
+        extras = {"WARBOT_STATUS": f"127.0.0.1:{unused_port()}", "WARBOT_BACKUPS": "backups"}
+        async with BotProcess(discord, kind.command, env=extras) as bot:
             try:
                 await each(channels[: len(servers)], kind.prepare)
                 yield Crowd(kind, discord, bot, channels)
