@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
+from collections import OrderedDict
 from contextlib import suppress
 
 import discord
-from cachetools import FIFOCache
 from discord import app_commands
 
 from bot.delivery.courier import Courier
@@ -30,7 +30,7 @@ class Desk:
         self.club, self.courier, self.links = club, courier, links
         self.under_way: set[asyncio.Task[object]] = set()
         self.closing = False
-        self._seen: FIFOCache[int, bool] = FIFOCache(_INTERACTIONS_KEPT)
+        self._seen: OrderedDict[int, bool] = OrderedDict()
         self._still = limits.Meter(limits.STILL_SECONDS, steady)
 
     async def admit(self, interaction: discord.Interaction, *, may_move: bool) -> bool:
@@ -38,6 +38,8 @@ class Desk:
         if interaction.id in self._seen:  # Discord can deliver an event twice
             return False
         self._seen[interaction.id] = True
+        if len(self._seen) > _INTERACTIONS_KEPT:
+            self._seen.popitem(last=False)
         if task := asyncio.current_task():
             self.under_way.add(task)
             task.add_done_callback(self.under_way.discard)
@@ -57,7 +59,8 @@ class Desk:
         server = server_of(interaction)
         # In a server, a user who is no member of it has no nickname there to note.
         kind = discord.Member if interaction.guild_id else discord.User
-        for user in (interaction.user, *(value for _, value in interaction.namespace)):
+        named = () if interaction.message else (value for _, value in interaction.namespace)
+        for user in (interaction.user, *named):
             if isinstance(user, kind):
                 with suppress(NotSaved):
                     await self.club.roster.note(server, person_of(user), if_known=if_known)
@@ -99,7 +102,8 @@ def person_of(user: discord.abc.User) -> Person:
 
 def is_brisk(interaction: discord.Interaction) -> bool:
     """A press or `/flip`, which is spared all bookkeeping. A table notes a new name by itself."""
-    return interaction.command is None or interaction.command.name == "flip"
+    command = None if interaction.message else interaction.command
+    return command is None or command.name == "flip"
 
 
 def _off_the_list(interaction: discord.Interaction) -> bool:

@@ -99,6 +99,10 @@ class Debts:
             case SubjectKind.LINE:
                 await self._threads.note_copy(subject.id, copy)
 
+    def note_shown(self, subject: Subject, version: int) -> None:
+        """Like `settle`, for a version that is not final. It waits for nothing."""
+        debts.settle(self._db, subject, version)
+
     async def settle(self, subject: Subject, version: int, *, final: bool) -> None:
         """That version has been shown, or never will be."""
         if final and subject.kind is not SubjectKind.TABLE:
