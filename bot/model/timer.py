@@ -14,6 +14,7 @@ class Timed(StrEnum):
     SCHEDULE = "schedules"
     TOURNAMENT = "tournaments"
     AWARD = "awards"
+    DEPARTURE = "departures"
 
 
 class Timer(NamedTuple):

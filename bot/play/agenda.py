@@ -18,6 +18,7 @@ from bot.store import timers
 from bot.store.database import Database
 
 _PULSE_SECONDS = 15  # after a kill, an absent player gains this much at most
+_LOOK_SECONDS = 0.5
 _LEAP_SECONDS = 30  # between two beats, this means that the machine slept or its clock jumped
 
 
@@ -45,7 +46,7 @@ class Agenda:
         self._saved_downtime = 0.0
 
     def entrust(self, kind: Timed, action: Callable[[int], Awaitable[object]]) -> None:
-        """For a deadline whose action calls Discord."""
+        """For a deadline whose action is made later, such as one that calls Discord."""
         self._actions[kind] = action
 
     async def resume(self) -> None:
@@ -69,6 +70,8 @@ class Agenda:
         elif passed > _LEAP_SECONDS or not (online and self._db.is_up):
             self._clock.downtime += passed
         self._seen_at = now
+        if not self._share.is_whole:  # another process may have stored a deadline for this one
+            self._clock.wake_by(now + _LOOK_SECONDS)
         unsaved = self._clock.downtime != self._saved_downtime
         noted = [self._pulse_at] if unsaved else [self._pulse_at, self._clock.moved_at]
         if all(abs(now - moment) >= _PULSE_SECONDS for moment in noted):

@@ -5,12 +5,14 @@ from collections.abc import Callable
 
 from bot.engine.shuffle import SEED_BYTES
 from bot.model.share import WHOLE, Share
+from bot.model.timer import Timed
 from bot.play.agenda import Agenda
 from bot.play.champion_role import Awards
 from bot.play.clock import Clock
 from bot.play.daily import Daily
 from bot.play.dealer import Dealer
 from bot.play.debts import Debts
+from bot.play.departures import Departures
 from bot.play.homes import Homes
 from bot.play.house import House
 from bot.play.keeper import Keeper
@@ -51,5 +53,9 @@ class Club:
         self.agenda = Agenda(
             db, self.clock, self.dealer, self.matchmaker, self.retention, self.director, share
         )
+        self.departures = Departures(
+            db, self.clock, self.keeper, self.dealer, self.retention, share
+        )
+        self.agenda.entrust(Timed.DEPARTURE, self.departures.settle)
         self.debts = Debts(db, self.clock, self.keeper, self.matchmaker, self.registrar, share)
         self.threads, self.awards = Threads(db, self.keeper), Awards(db, self.clock)

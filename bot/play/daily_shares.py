@@ -35,6 +35,7 @@ async def share(db: Database, clock: Clock, request: Request, try_id: int) -> No
     """Once in each server, and only while its day is open, since it joins that board too."""
     now = clock.now()
     async with db.transaction() as sql:
+        await daily.lock(sql, try_id)
         done = await own_try(sql, request, try_id)
         if done.ended_at is None:
             raise Refusal(Why.UNKNOWN_CONTROL)

@@ -4,22 +4,19 @@ import asyncio
 import logging
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from bot.engine.choices import Act, Choice
 from bot.model.boards import Period
 from bot.model.daily import Try, date_of
-from bot.model.lobby import Lobby
 from bot.model.member import Member
 from bot.model.place import is_conversation
 from bot.model.records import PastGame, Score
-from bot.model.table import Table
 from bot.model.tournament import Tournament
-from bot.play import seating
 from bot.play.club import Club
 from bot.play.daily_game import OWN
+from bot.play.departures import Departure as Departure
 from bot.play.tournaments import registrar
-from bot.play.view import TableView, table_view
 from bot.store import (
     boards,
     champion_role,
@@ -35,11 +32,6 @@ from bot.store import (
 from bot.store.database import Database, Sql
 
 log = logging.getLogger(__name__)
-
-
-class Departure(NamedTuple):
-    tables: list[TableView]
-    lobbies: list[Lobby]
 
 
 async def export(sql: Sql, user: int) -> dict[str, Any]:
@@ -144,41 +136,7 @@ def _export_result(score: Score, game: PastGame) -> dict[str, Any]:
 
 
 async def forget(club: Club, user: int) -> Departure:
-    """One transaction puts the mark in place and frees every seat, so nothing can come between."""
-    while True:
-        seated = await _live_tables(club.db.live, user)
-        async with club.keeper.hold_all(seated) as held, club.db.transaction() as sql:
-            if await _live_tables(sql, user) <= seated:  # else a game has just begun
-                departure = await _depart(club, sql, user, [t for t in held if not t.over])
-                break
-    club.keeper.reread()
-    return departure
-
-
-async def _live_tables(sql: Sql, user: int) -> set[int]:
-    records = (await members.everywhere(sql, user)).values()
-    return {table for member in records for table in await tables.of_member(sql, member)}
-
-
-async def _depart(club: Club, sql: Sql, user: int, live: list[Table]) -> Departure:
-    departure, records = Departure([], []), await members.everywhere(sql, user)
-    if not records:
-        return departure
-    await members.forget(sql, user)
-    marks = await members.by_id(sql, [member.id for member in records.values()])
-    for table in live:
-        for number, seat in enumerate(table.seats):
-            if seat.member.id in marks:
-                seat.member = marks[seat.member.id]
-                await club.dealer.see_out(sql, table, number)
-        departure.tables.append(table_view(table))
-    for server, member in records.items():
-        departure.lobbies.extend(await seating.withdraw(sql, server, marks[member.id]))
-        await trophies.delete(sql, member)
-        await daily.delete(sql, member)
-        await registrar.withdraw(sql, server, marks[member.id], club.clock)
-        await club.retention.note_departure(sql, server)
-    return departure
+    return await club.departures.forget(user)
 
 
 async def wipe_log(db: Database) -> None:

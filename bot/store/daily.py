@@ -117,6 +117,17 @@ async def scores_of(sql: Sql, member: Member) -> list[tuple[int, int, int, int]]
     return await sql.run(query, member.id)
 
 
+async def lock(sql: Sql, try_id: int) -> None:
+    """Until the transaction ends, no other process can delete the try."""
+    await sql.run("UPDATE tries SET press = press WHERE id = ?", try_id)
+
+
+async def delete_tries(sql: Sql, user: int) -> None:
+    """This waits for any process that is finishing or sharing one, so a deletion begins with it."""
+    theirs = 'SELECT id FROM members WHERE "user" = ?'
+    await sql.run(f"DELETE FROM tries WHERE member IN ({theirs})", user)
+
+
 async def delete(sql: Sql, member: Member) -> None:
     """The marks stay, so that deleting buys no second try. Nothing ties one to a member."""
     for table in ("tries", "daily_scores"):

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.model.member import Member, Person
+from bot.model.share import WHOLE, Share
 from bot.store.codec import Part, Unreadable, checked
 from bot.store.database import Database, Sql, marks
+from bot.store.sharding import within
 
 MEMBER_COLUMNS = 'members.id, "user", name, is_bot'
 _IDS_A_QUERY = 500
@@ -63,15 +65,23 @@ async def fill_in(sql: Sql, blanks: Sequence[Member]) -> list[Member]:
     return [known[member.id] for member in blanks]
 
 
-async def everywhere(sql: Sql, user: int) -> dict[int, Member]:
+async def everywhere(sql: Sql, user: int, share: Share = WHOLE) -> dict[int, Member]:
     """The user's record in each server."""
-    rows = await sql.run(f'SELECT server, {MEMBER_COLUMNS} FROM members WHERE "user" = ?', user)
+    rows = await sql.run(
+        f"SELECT server, {MEMBER_COLUMNS} FROM members"
+        f' WHERE "user" = ? AND {within(share, "members")} ORDER BY server',
+        user,
+    )
     return {server: read_member(member) for server, *member in rows}
 
 
-async def forget(sql: Sql, user: int) -> None:
+async def forget(sql: Sql, user: int) -> dict[int, Member]:
     """Put a random mark in place of the ID and name, a different one in each server."""
-    for member in (await everywhere(sql, user)).values():
+    marked = {}
+    for server, member in (await everywhere(sql, user)).items():
         mark, name = -1 - secrets.randbits(62), f"Former member {secrets.token_hex(3)}"
         await sql.run('UPDATE members SET "user" = ?, name = ? WHERE id = ?', mark, name, member.id)
-    await sql.rewrite("members")
+        marked[server] = member._replace(user=mark, name=name)
+    if marked:
+        await sql.rewrite("members")
+    return marked

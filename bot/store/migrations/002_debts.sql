@@ -199,3 +199,10 @@ CREATE TABLE awards (
 ) STRICT;
 CREATE INDEX awards_member ON awards (member);
 CREATE INDEX awards_due ON awards (due_at) WHERE due_at IS NOT NULL;
+
+-- A forgotten member whom their server's own process has yet to see out.
+CREATE TABLE departures (
+    id INTEGER PRIMARY KEY,  -- the member's
+    server INTEGER NOT NULL,
+    due_at REAL NOT NULL
+) STRICT;
