@@ -6,11 +6,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 
+from bot.cli.allowance import Allowance
 from bot.cli.installation import offer_commands
-from bot.cli.registration import register
+from bot.cli.registration import register, register_in_turn
 from bot.cli.shards import ShardedBot
 from bot.delivery import flights
 from bot.delivery.courier import Courier
@@ -19,6 +21,7 @@ from bot.delivery.timers import Timers
 from bot.model.change import NotSaved
 from bot.model.links import NO_LINKS, Links
 from bot.play.club import Club
+from bot.store.postgres.peers import Peers
 from cogs.daily import DailyCog
 from cogs.desk import Desk, speak_as
 from cogs.gameplay import GameplayCog
@@ -33,6 +36,8 @@ log = logging.getLogger(__name__)
 
 COGS = (LobbyCog, GameplayCog, DailyCog, RulesCog, LeaderboardCog, SettingsCog, TournamentCog)
 _DRAIN_SECONDS = 7  # Docker kills a container ten seconds after asking it to stop
+_HANDOVER_SECONDS = 4  # a standby is to have its first shard within six
+_REGISTER_AGAIN_SECONDS = 60
 
 
 class _Tree(app_commands.CommandTree[Any]):
@@ -43,10 +48,11 @@ class _Tree(app_commands.CommandTree[Any]):
 
 
 class Warbot(ShardedBot):
-    def __init__(self, club: Club, links: Links = NO_LINKS) -> None:
+    def __init__(self, club: Club, links: Links = NO_LINKS, peers: Peers | None = None) -> None:
         self.trace = flights.trace()
         super().__init__(
             club.share,
+            peers,
             help_command=None,
             tree_cls=_Tree,
             intents=discord.Intents(guilds=True),
@@ -57,6 +63,7 @@ class Warbot(ShardedBot):
         )
         courier = Courier(self, club)
         self.club, self.timers = club, Timers(club, courier)
+        self._peers = peers
         self.desk = Desk(club, courier, links)
         self._cogs = [cog(self.desk) for cog in COGS]
         self.router = Router(self.desk, self._cogs)
@@ -65,6 +72,8 @@ class Warbot(ShardedBot):
         self.tree.error(self.desk.fail)
 
     async def setup_hook(self) -> None:
+        if self._peers and not self.club.share.is_whole:
+            self._start(Allowance(self.desk.courier.pacer, self._peers).keep_up())
         await self.club.agenda.resume()
         for cog in self._cogs:
             await self.add_cog(cog)
@@ -74,15 +83,34 @@ class Warbot(ShardedBot):
         await self.register_commands()
 
     async def register_commands(self) -> None:
-        if await register(self.tree):
+        if self._peers:  # no shard may wait for another process, which may have died at it
+            self._start(self._register_among(self._peers))
+        else:
+            await self._log_registration(register(self.tree))
+
+    async def _register_among(self, peers: Peers) -> None:
+        while True:
+            try:
+                return await self._log_registration(register_in_turn(self.tree, peers))
+            except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+                log.warning("Will try again to register the commands: %s", error)
+                await asyncio.sleep(_REGISTER_AGAIN_SECONDS)
+
+    async def _log_registration(self, registration: Awaitable[bool]) -> None:
+        if await registration:
             log.info("Registered %d commands with Discord", len(self.tree.get_commands()))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
             await self.answer_press(interaction)
+            if not self.club.share.is_whole:
+                await self._note_home(interaction)
 
     async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
-        """The command may be the first to have stored its conversation."""
+        await self._note_home(interaction)
+
+    async def _note_home(self, interaction: discord.Interaction) -> None:
+        """It may be the first to have stored its conversation."""
         with suppress(NotSaved):
             await self.club.homes.note(server_of(interaction), interaction.guild_id)
 
@@ -110,7 +138,7 @@ class Warbot(ShardedBot):
         self.desk.closing = True
         self.timers.loop.cancel()
         with suppress(TimeoutError):
-            async with asyncio.timeout(_DRAIN_SECONDS):
+            async with asyncio.timeout(_HANDOVER_SECONDS if self._peers else _DRAIN_SECONDS):
                 while under_way := self._under_way():
                     await asyncio.wait(under_way)
         for task in self._under_way():  # whatever it had left to show is still owed

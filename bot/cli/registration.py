@@ -1,13 +1,19 @@
 """Telling Discord about the commands, but only when they have changed."""
 
+import asyncio
+import secrets
+from contextlib import suppress
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.http import Route
 
+from bot.model.change import NotSaved
+from bot.store.postgres.peers import Peers
 from bot.ui.commands import localised
 
+_TURN, _TURN_SECONDS, _LOOK_SECONDS = "commands", 30, 0.5
 _ENTRY_POINT = 4
 # Discord adds fields of its own, and leaves out those that are false or empty.
 _COMPARED = (
@@ -28,6 +34,24 @@ async def register(tree: app_commands.CommandTree[Any]) -> bool:
     commands = [*_own(tree), *await entry_points(tree)]
     await client.http.bulk_upsert_global_commands(client.application_id, commands)
     return True
+
+
+async def register_in_turn(tree: app_commands.CommandTree[Any], peers: Peers) -> bool:
+    """One process at a time, so that all but the first find nothing to tell."""
+    ticket = secrets.token_hex()
+    while not await _has_turn(peers, ticket):
+        await asyncio.sleep(_LOOK_SECONDS)
+    try:
+        return await register(tree)
+    finally:
+        with suppress(NotSaved):
+            await peers.end_turn(_TURN, ticket)
+
+
+async def _has_turn(peers: Peers, ticket: str) -> bool:
+    with suppress(NotSaved):
+        return not await peers.take_turn(_TURN, ticket, _TURN_SECONDS)
+    return False
 
 
 async def is_current(tree: app_commands.CommandTree[Any]) -> bool:

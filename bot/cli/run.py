@@ -18,6 +18,7 @@ from bot.model.links import Links
 from bot.play.club import Club
 from bot.store.backups import check_folder
 from bot.store.database import Database
+from bot.store.postgres.peers import Peers
 from bot.ui.pictures.table import warm_up
 from bot.ui.text import counted
 
@@ -43,8 +44,9 @@ async def _serve(config: Config) -> None:
 
 async def _serve_from(db: Database, config: Config, stop: asyncio.Event) -> None:
     links = Links(config.privacy_url, config.terms_url, config.support_url)
+    peers = None if isinstance(config.database, Path) else Peers(db, config.share)
     async with (
-        Warbot(Club(db, now, share=config.share), links) as bot,
+        Warbot(Club(db, now, share=config.share), links, peers) as bot,
         _looked_after(bot, config),
     ):
         with explained_failures():

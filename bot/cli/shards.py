@@ -11,10 +11,13 @@ import aiohttp
 import discord
 import yarl
 from discord.ext import commands
+from discord.gateway import ReconnectWebSocket
+from discord.shard import Shard
 
 from bot.cli.identifies import Identifies
 from bot.model.share import WHOLE, Share
 from bot.play.clock import steady
+from bot.store.postgres.peers import Peers
 
 log = logging.getLogger(__name__)
 
@@ -24,11 +27,11 @@ _SILENCE_SECONDS = 20
 
 
 class ShardedBot(commands.AutoShardedBot):
-    def __init__(self, share: Share, **options: Any) -> None:
+    def __init__(self, share: Share, peers: Peers | None = None, **options: Any) -> None:
         if share != WHOLE:
             options |= {"shard_ids": list(share.shards), "shard_count": share.total}
         super().__init__(commands.when_mentioned, heartbeat_timeout=_SILENCE_SECONDS, **options)
-        self.identifies = Identifies()
+        self.identifies = Identifies(peers)
         self.connected: set[int] = set()
         self._dropped_at: dict[int, float] = {}
         self._queues: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -44,7 +47,7 @@ class ShardedBot(commands.AutoShardedBot):
         return set(self.own_shards) - self.connected
 
     async def launch_shards(self) -> None:
-        if len(self.own_shards) > 1:
+        if (self.shard_count or 1) > 1:
             self.identifies.buckets = (await self.fetch_session_start_limits()).max_concurrency
         await super().launch_shards()
 
@@ -85,11 +88,28 @@ class ShardedBot(commands.AutoShardedBot):
         task.add_done_callback(self._chores.discard)
 
     async def _launch(self, gateway: yarl.URL, shard: int) -> None:
-        # One at a time in each bucket, so that no socket lies open for long before its turn.
         async with self._queues[self.identifies.bucket_of(shard)]:
+            await self.identifies.wait_to_open(shard)
             await super().launch_shard(gateway, shard)
-        if self.get_shard(shard):  # else it failed, and has been launched anew
+        if launched := self.get_shard(shard):  # else it failed, and has been launched anew
+            self._wait_before_reopening(launched._parent)
             await self._keep_sounding(shard)
+
+    def _wait_before_reopening(self, shard: Shard) -> None:
+        """discord.py's only hook comes once the new socket is open."""
+        reidentify, reconnect = shard.reidentify, shard.reconnect
+
+        async def reidentify_in_turn(exc: ReconnectWebSocket) -> None:
+            if not exc.resume:
+                self.dispatch("shard_disconnect", shard.id)
+                await self.identifies.wait_to_open(shard.id)
+            await reidentify(exc)
+
+        async def reconnect_in_turn() -> None:
+            await self.identifies.wait_to_open(shard.id)
+            await reconnect()
+
+        vars(shard).update(reidentify=reidentify_in_turn, reconnect=reconnect_in_turn)
 
     async def _keep_sounding(self, shard: int) -> None:
         """Discord answers every heartbeat, and discord.py reconnects a shard that hears nothing."""

@@ -42,7 +42,8 @@ class Courier(RetiredCourier):
         self.client, self._wire = client, Wire(client)
         self.outbox = Outbox(club, self._wire)
         self._threads, self._keeper = club.threads, club.keeper
-        self.roles = Roles(client, self._wire.pacer, club.awards)
+        self.pacer = self._wire.pacer
+        self.roles = Roles(client, self.pacer, club.awards)
         club.agenda.entrust(Timed.AWARD, self.roles.pass_on)
 
     async def reply(

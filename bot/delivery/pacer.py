@@ -12,31 +12,35 @@ from cachetools import TTLCache
 from bot.delivery.errors import TooSoon
 from bot.play.clock import HOUR, steady
 
-_EVERYWHERE = 45, 1  # calls, seconds. Discord allows 50, and start-up needs a few.
-_A_CHANNEL = 5, 5  # unpublished, but as reported
+CALLS_A_SECOND = 45  # Discord allows 50, and start-up needs a few
+_A_CHANNEL = 5, 5  # calls, seconds: unpublished, but as reported
 
 
 class _Window:
     """A call counts from its start until so long after its end: Discord saw it in between."""
 
     def __init__(self, calls: int, seconds: float) -> None:
-        self._calls, self._seconds = calls, seconds
+        self.calls, self._seconds = calls, seconds
         self._frees_at: deque[float] = deque()
         self._flying = 0
-        self._shut_until = -inf
+        self.shut_until = -inf
 
     @property
     def is_shut(self) -> bool:
-        return steady() < self._shut_until
+        return steady() < self.shut_until
+
+    @property
+    def used(self) -> int:
+        while self._frees_at and self._frees_at[0] < steady():
+            self._frees_at.popleft()
+        return self._flying + len(self._frees_at)
 
     @property
     def room(self) -> int:
-        while self._frees_at and self._frees_at[0] < steady():
-            self._frees_at.popleft()
-        return 0 if self.is_shut else self._calls - self._flying - len(self._frees_at)
+        return 0 if self.is_shut else max(0, self.calls - self.used)
 
     def shut(self, seconds: float) -> None:
-        self._shut_until = max(self._shut_until, steady() + seconds)
+        self.shut_until = max(self.shut_until, steady() + seconds)
 
     def enter(self) -> None:
         self._flying += 1
@@ -44,6 +48,27 @@ class _Window:
     def leave(self) -> None:
         self._flying -= 1
         self._frees_at.append(steady() + self._seconds)
+
+
+class _Everywhere(_Window):
+    """The global limit, or the part of it that other processes leave to this one."""
+
+    def __init__(self) -> None:
+        super().__init__(CALLS_A_SECOND, 1)
+        self.allowed_until, self.paused_until = inf, -inf
+        self.peak = 0
+
+    @property
+    def is_shut(self) -> bool:
+        return steady() < max(self.shut_until, self.paused_until)
+
+    @property
+    def room(self) -> int:
+        return super().room if steady() < self.allowed_until else 0
+
+    def enter(self) -> None:
+        super().enter()
+        self.peak = max(self.peak, self.used)
 
 
 class Turn:
@@ -70,7 +95,7 @@ class Turn:
 
 class Pacer:
     def __init__(self) -> None:
-        self._everywhere = _Window(*_EVERYWHERE)
+        self._everywhere = _Everywhere()
         self._channels: TTLCache[int, _Window] = TTLCache(100_000, HOUR, steady)
 
     @property
@@ -81,6 +106,29 @@ class Pacer:
     @property
     def room(self) -> int:
         return self._everywhere.room
+
+    @property
+    def used(self) -> int:
+        """The calls that count against the global limit now."""
+        return self._everywhere.used
+
+    @property
+    def limited_for(self) -> float:
+        """What is left of a global 429 that this process met itself."""
+        return max(0, self._everywhere.shut_until - steady())
+
+    def take_peak(self) -> int:
+        """The most that were `used` since this was last asked."""
+        peak, self._everywhere.peak = self._everywhere.peak, self.used
+        return peak
+
+    def allow(self, calls: int, *, until: float = inf) -> None:
+        """So many a second, and after `until` none."""
+        self._everywhere.calls, self._everywhere.allowed_until = calls, until
+
+    def pause(self, seconds: float) -> None:
+        """For a global 429 that any process met."""
+        self._everywhere.paused_until = steady() + seconds
 
     def has_room_in(self, channel: int) -> bool:
         return channel not in self._channels or self._channels[channel].room > 0

@@ -177,6 +177,11 @@ class Database:
         if change:
             self.listener(change)
 
+    async def exchange(self, query: str, *values: object) -> list[Any]:
+        """Commit one statement by itself, and return its rows."""
+        async with self._turn:
+            return await self._writer.run(query, *values)
+
     def write_later(self, query: str, *values: object) -> None:
         """Have a statement ride with some later commit. It is lost if that one fails."""
         self._riders.append((query, values))

@@ -1,4 +1,4 @@
 """PostgreSQL, for several processes. All that differs from SQLite is here.
 
-Only `url` and `dialect` can be imported without the extra `postgres`.
+Only `url`, `dialect` and `peers` can be imported without the extra `postgres`.
 """

@@ -10,7 +10,7 @@ from contextlib import closing
 
 from bot.store.database import marks
 from bot.store.files import MIGRATIONS, UnusableDatabase
-from bot.store.postgres import dialect
+from bot.store.postgres import dialect, peers
 from bot.store.postgres.connection import Connection
 from bot.store.postgres.url import Url
 
@@ -23,6 +23,7 @@ SPACE = "(SELECT oid::int FROM pg_namespace WHERE nspname = current_schema())"
 _OWN_TABLES = f"""
     CREATE TABLE warbot_format AS SELECT {FIRST_FORMAT} AS version;
     CREATE TABLE warbot_owners (first INT PRIMARY KEY, last INT, total INT, run TEXT);
+    {peers.TABLES}
 """
 
 

@@ -1,0 +1,78 @@
+"""What the processes of one bot settle among themselves: whose turn it is, and how fast each calls.
+
+Times are the database's, so the machines' clocks need not agree. Each write is one statement, so a
+process that freezes holds up no other.
+"""
+
+from typing import NamedTuple
+
+from bot.model.share import Share
+from bot.store.database import Database
+
+TABLES = """
+    CREATE TABLE warbot_turns (name TEXT PRIMARY KEY, ticket TEXT, ends_at FLOAT, awaited BOOL);
+    -- Unlogged, since it is written often and none of it needs to outlast a crash.
+    CREATE UNLOGGED TABLE warbot_calls (
+        first INT PRIMARY KEY, wanted INT, held INT, ends_at FLOAT, shut_until FLOAT
+    );
+"""
+_NOW = "date_part('epoch', clock_timestamp())"
+_HEAD_START_SECONDS = 1
+_TAKE = f"""
+    INSERT INTO warbot_turns AS turn VALUES (?1, ?2, {_NOW} + ?3, FALSE)
+    ON CONFLICT (name) DO UPDATE SET
+        ticket = ?2, ends_at = excluded.ends_at, awaited = turn.awaited AND turn.ticket = ?2
+    WHERE turn.ticket = ?2
+        OR turn.ends_at > excluded.ends_at + {_HEAD_START_SECONDS}  -- the clock has gone back
+        OR turn.ends_at + (turn.awaited AND NOT ?4)::int * {_HEAD_START_SECONDS} <= {_NOW}
+    RETURNING 1
+"""
+_AWAIT = f"""
+    UPDATE warbot_turns SET awaited = awaited OR ?2 WHERE name = ?1 RETURNING ends_at - {_NOW}
+"""
+_BID = f"""
+    INSERT INTO warbot_calls AS old VALUES (?1, ?2, ?3, {_NOW} + ?4, {_NOW} + ?5)
+    ON CONFLICT (first) DO UPDATE SET wanted = ?2, held = ?3, ends_at = excluded.ends_at,
+        shut_until = greatest(old.shut_until, CASE WHEN ?5 > 0 THEN excluded.shut_until END)
+"""
+_BIDS = f"SELECT first, wanted, held, ends_at > {_NOW}, shut_until - {_NOW} FROM warbot_calls"
+_SHORTEST_WAIT = 0.05
+
+
+class Bid(NamedTuple):
+    """In calls a second."""
+
+    wanted: int
+    held: int
+    """The most that the process may be making."""
+
+
+class Peers:
+    def __init__(self, db: Database, share: Share) -> None:
+        self._db, self.share = db, share
+
+    async def take_turn(
+        self, name: str, ticket: str, seconds: float, *, urgent: bool = False
+    ) -> float:
+        """Return 0 if the turn is this ticket's for so long from now, else when to ask again.
+
+        The next turn is kept a moment for whoever has asked urgently.
+        """
+        if await self._db.exchange(_TAKE, name, ticket, seconds, urgent):
+            return 0
+        rows = await self._db.exchange(_AWAIT, name, urgent)
+        return max([_SHORTEST_WAIT, *(left for (left,) in rows)])
+
+    async def end_turn(self, name: str, ticket: str) -> None:
+        query = "DELETE FROM warbot_turns WHERE name = ? AND ticket = ?"
+        await self._db.exchange(query, name, ticket)
+
+    async def bid(self, bid: Bid, seconds: float, shut_for: float) -> tuple[dict[int, Bid], float]:
+        """Return all standing bids by first shard, and how long Discord has asked for no calls.
+
+        The read follows the commit, so of two that bid at once, at least one sees the other.
+        """
+        await self._db.exchange(_BID, self.share.first, *bid, seconds, shut_for)
+        rows = await self._db.live.run(_BIDS)
+        bids = {first: Bid(wanted, held) for first, wanted, held, stands, _ in rows if stands}
+        return bids | {self.share.first: bid}, max((row[-1] for row in rows), default=0)

@@ -1,0 +1,99 @@
+"""Several real processes on one PostgreSQL, in real time."""
+
+from contextlib import AsyncExitStack
+from itertools import pairwise
+
+import pytest
+
+from bot.model.member import Person
+from bot.store import champion_role, members
+from tests.faults.database import reading
+from tests.faults.duel import Duel, check_conduct
+from tests.standin import BotProcess, Discord, until
+
+pytestmark = pytest.mark.postgresql
+
+
+@pytest.fixture
+async def discord():
+    async with Discord(shards=2, deadline=60) as discord:
+        yield discord
+
+
+@pytest.fixture
+async def start(discord, database):
+    async def start(shards, database=database, **env):
+        bots.append(BotProcess(discord, database=database, env={"WARBOT_SHARDS": shards, **env}))
+        stack.push_async_callback(bots[-1].close)
+        return await bots[-1].start(wait=False)
+
+    bots = []
+    async with AsyncExitStack() as stack:
+        yield start
+    for bot in bots:
+        check_conduct(bot)
+
+
+@pytest.fixture
+async def pair(start):
+    bots = [await start(shards) for shards in ("0/2", "1/2")]
+    for bot in bots:
+        await bot.ready()
+    return bots
+
+
+async def test_two_that_start_at_once_take_turns_and_register_once(discord, pair):
+    gateway = discord.gateway
+    await until(lambda: len(discord.calls_to("commands", method="GET")) == 3)
+    assert len(discord.calls_to("commands", method="PUT")) == 1
+
+    gateway.drop(resumable=False)
+    await until(lambda: len(gateway.identifies) == 3)
+    assert len(gateway._connections) == 1  # the other waits with no socket open
+    await until(lambda: gateway.connected)
+    moments = [each.at for each in gateway.identifies]
+    assert all(later - earlier >= 5 for earlier, later in pairwise(moments))
+
+
+async def test_a_deletion_reaches_the_other_s_table_lobby_and_role(discord, pair):
+    near, far = discord.server(), discord.server()
+    duel = await Duel(pair[1], far.channel()).start()
+    await duel.play_round()
+    ben, role = duel.ben, far.role("Champion")
+    far.role("Warbot", discord.bot, manage_roles=True)
+    lobby = (await far.member("Cy").slash(far.channel(), "challenge", opponent=ben)).message
+    async with reading(pair[1]) as sql:
+        await sql.run("UPDATE servers SET champion_role = ?", role.id)
+        champion = await members.remember(sql, far.id, Person(ben.id, ben.name))
+        await champion_role.crown(sql, far.id, role.id, champion, 0)
+    await until(lambda: role.holders)  # a deadline that its own process did not store
+
+    near.members[ben.id] = ben
+    page = (await ben.slash(near.channel(), "privacy")).message
+    await ben.press_id(page, "war:forget")
+    async with reading(pair[0]) as sql:
+        assert await members.everywhere(sql, ben.id) == {}
+    await until(duel.is_shown_over)
+    await until(lambda: not (role.holders or lobby.enabled))
+    assert ben.name not in str((duel.table.embeds, lobby.embeds))
+
+
+async def test_a_global_limit_that_one_meets_stops_the_other_but_no_response(discord, pair):
+    one, other = [await Duel(bot, discord.server().channel()).start() for bot in pair]
+    await discord.quiet()
+    discord.age_tokens()
+    limit = discord.faults.rate_limit(600, everywhere=True, route="channel")
+    await one.ana.slash(one.channel, "flip")
+    await until(lambda: limit.hits)
+    async with reading(pair[0]) as sql:
+        news = "SELECT min(ends_at) FROM warbot_calls"
+        await until(
+            lambda: sql.value("SELECT max(shut_until) - min(shut_until) > 500 FROM warbot_calls")
+        )
+        told_at = await sql.value(news)
+        await until(lambda: sql.value(f"SELECT ({news}) > ?", told_at + 1))
+    calls = len(other.calls("channel"))
+    assert (await other.ana.slash(other.channel, "flip")).answered
+    await discord.quiet(1)
+    assert (len(other.calls("channel")), await other.is_current()) == (calls, False)
+    assert (await other.flip(other.ben)).answered
