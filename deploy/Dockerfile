@@ -4,7 +4,7 @@ FROM python:3.13-slim
 COPY pyproject.toml README.md /src/
 COPY bot /src/bot
 COPY cogs /src/cogs
-RUN pip install --no-cache-dir /src \
+RUN pip install --no-cache-dir "/src[postgres]" \
     && useradd --system warbot \
     && install -d -o warbot /data
 

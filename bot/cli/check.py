@@ -12,7 +12,7 @@ from bot.cli.connection import explained_failures, greet_gateway, invite_link, l
 from bot.cli.fault import Fault
 from bot.cli.installation import install_faults, where_it_plays
 from bot.cli.logs import start_logging
-from bot.cli.probe import NobodyListens, probe
+from bot.cli.probe import WELL, NobodyListens, probe
 from bot.cli.registration import entry_points, is_current
 from bot.delivery.reach import now
 from bot.model.share import Share
@@ -92,12 +92,12 @@ async def _backups(config: Config, folder: Path) -> str:
 
 async def _health(address: Address, *, running: bool) -> str:
     try:
-        await asyncio.to_thread(probe, address)
+        state = await asyncio.to_thread(probe, address)
     except NobodyListens as fault:
         if running:
             raise Fault(f"It is running, but cannot be asked. {fault} Restart it.") from None
         return "not running"
-    return "running and well"
+    return "running and well" if state == WELL else state
 
 
 async def _discord(config: Config) -> str:

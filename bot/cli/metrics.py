@@ -20,7 +20,22 @@ Handler = Callable[[discord.Interaction], Awaitable[None]]
 
 _PRESS_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3)  # Discord waits for 3
 _COUNTING_SECONDS = 2
+_HEALTHY = "1 while /healthz gives 200"
 _SCOPES = ("user", "global", "shared")
+
+
+async def report_of_a_standby() -> bytes:
+    registry = _registry(standing_by=True)
+    Gauge("warbot_healthy", _HEALTHY, registry=registry).set(1)
+    return prometheus_client.generate_latest(registry)
+
+
+def _registry(*, standing_by: bool) -> CollectorRegistry:
+    registry = CollectorRegistry()
+    ProcessCollector(namespace="warbot", registry=registry)
+    meaning = "1 while another process has these shards"
+    Gauge("warbot_standing_by", meaning, registry=registry).set(standing_by)
+    return registry
 
 
 class Metrics:
@@ -28,8 +43,7 @@ class Metrics:
 
     def __init__(self, bot: Warbot, health: Health) -> None:
         prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
-        self._club, self._registry = bot.club, CollectorRegistry()
-        ProcessCollector(namespace="warbot", registry=self._registry)
+        self._club, self._registry = bot.club, _registry(standing_by=False)
         self._errors = self._counter("discord_errors", "Failed calls, 429s aside", "status")
         self._limits = self._counter("discord_429s", "Calls that met a rate limit", "scope")
         for scope in _SCOPES:
@@ -54,7 +68,7 @@ class Metrics:
 
     def _read_when_asked(self, bot: Warbot, health: Health) -> None:
         readings: list[tuple[str, str, Callable[[], float]]] = [
-            ("healthy", "1 while /healthz gives 200", lambda: not health.complaints()),
+            ("healthy", _HEALTHY, lambda: not health.complaints()),
             ("owed", "Messages that are not up to date", lambda: len(bot.desk.courier.outbox)),
             ("timer_lag_seconds", "How late the oldest deadline is", lambda: health.timer_lag),
             ("shards", "Shards of this process", lambda: len(bot.own_shards)),

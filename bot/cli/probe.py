@@ -10,6 +10,7 @@ from bot.cli.address import Address
 from bot.cli.config import load_config
 from bot.cli.fault import Fault
 
+WELL, STANDING_BY = "ok", "standing by"
 _PATIENCE_SECONDS = 4
 
 
@@ -17,8 +18,8 @@ class NobodyListens(Fault):
     pass
 
 
-def probe(address: Address) -> None:
-    """Raise a `Fault` with the reason, unless the bot is well."""
+def probe(address: Address) -> str:
+    """`WELL` or `STANDING_BY`. Otherwise it raises a `Fault` with the reason."""
     try:
         with closing(HTTPConnection(*address.from_here, timeout=_PATIENCE_SECONDS)) as connection:
             connection.request("GET", "/healthz")
@@ -32,19 +33,19 @@ def probe(address: Address) -> None:
         ) from None
     if status == 503:
         raise Fault(f"It is running, but unwell. {text}")
-    if (status, text) != (200, "ok"):
+    if status != 200 or text not in (WELL, STANDING_BY):
         raise Fault(f"Another program answers on {address}. Give WARBOT_STATUS a free port.")
+    return text
 
 
 def main() -> int:
     try:
         if not (address := load_config(os.environ, Path.cwd()).status):
             raise Fault("WARBOT_STATUS is not set, so there is nobody to ask.")
-        probe(address)
+        print(probe(address))
     except Fault as fault:
         print(fault)
         return 1
-    print("ok")
     return 0
 
 

@@ -2,8 +2,8 @@
 
 import logging
 import os
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
@@ -12,7 +12,8 @@ from bot.cli.address import Address
 from bot.cli.client import Warbot
 from bot.cli.fault import Fault
 from bot.cli.health import Health
-from bot.cli.metrics import Metrics
+from bot.cli.metrics import Metrics, report_of_a_standby
+from bot.cli.probe import STANDING_BY, WELL
 from bot.cli.stopping import meanwhile
 
 # A stray client's malformed request is no error of the bot's, and needs no traceback.
@@ -23,30 +24,45 @@ _UNHEARD = logging.Logger("status", logging.CRITICAL)
 async def serving_status(bot: Warbot, address: Address) -> AsyncIterator[None]:
     """Enter this before the bot logs in."""
     health = Health(bot)
-    app = _app(health, Metrics(bot, health))
+
+    def verdict() -> tuple[int, str]:
+        complaints = health.complaints()
+        return (503, "\n".join(complaints)) if complaints else (200, WELL)
+
+    app = _app(verdict, Metrics(bot, health).report)
+    async with _serving(app, address), meanwhile(health.watch()):
+        yield
+
+
+def serving_standby(address: Address) -> AbstractAsyncContextManager[None]:
+    """A standby is doing its job, so nothing should restart it."""
+    return _serving(_app(lambda: (200, STANDING_BY), report_of_a_standby), address)
+
+
+def _app(
+    verdict: Callable[[], tuple[int, str]], report: Callable[[], Awaitable[bytes]]
+) -> web.Application:
+    async def healthz(_: web.Request) -> web.Response:
+        status, text = verdict()
+        return web.Response(status=status, text=f"{text}\n")
+
+    async def metrics(_: web.Request) -> web.Response:
+        return web.Response(body=await report(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+
+    app = web.Application()
+    app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
+    return app
+
+
+@asynccontextmanager
+async def _serving(app: web.Application, address: Address) -> AsyncIterator[None]:
     runner = web.AppRunner(app, access_log=None, logger=_UNHEARD, shutdown_timeout=0.1)
     await runner.setup()
     try:
         await _listen(runner, address)
-        async with meanwhile(health.watch()):
-            yield
+        yield
     finally:
         await runner.cleanup()
-
-
-def _app(health: Health, metrics: Metrics) -> web.Application:
-    async def healthz(_: web.Request) -> web.Response:
-        complaints = health.complaints()
-        text = "\n".join(complaints or ["ok"])
-        return web.Response(status=503 if complaints else 200, text=f"{text}\n")
-
-    async def report(_: web.Request) -> web.Response:
-        headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
-        return web.Response(body=await metrics.report(), headers=headers)
-
-    app = web.Application()
-    app.add_routes([web.get("/healthz", healthz), web.get("/metrics", report)])
-    return app
 
 
 async def _listen(runner: web.AppRunner, address: Address) -> None:

@@ -42,15 +42,17 @@ def _leave() -> NoReturn:
         os._exit(0)
 
 
-async def until(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
-    """Run the work, and cancel it if the stop comes first."""
-    working, stopping = asyncio.create_task(work), asyncio.create_task(stop.wait())
-    await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
+async def until(stop: asyncio.Event, *works: Coroutine[Any, Any, None]) -> None:
+    """Run the works until one ends or the stop comes, and cancel the rest."""
+    tasks, stopping = list(map(asyncio.create_task, works)), asyncio.create_task(stop.wait())
+    await asyncio.wait([*tasks, stopping], return_when=asyncio.FIRST_COMPLETED)
     stopping.cancel()
-    while working.cancel():  # discord.py swallows a cancellation that finds it reconnecting
-        await asyncio.wait([working], timeout=_CANCEL_AGAIN_SECONDS)
-    if not working.cancelled():
-        working.result()
+    for working in tasks:
+        while working.cancel():  # discord.py swallows a cancellation that finds it reconnecting
+            await asyncio.wait([working], timeout=_CANCEL_AGAIN_SECONDS)
+    for working in tasks:
+        if not working.cancelled():
+            working.result()
 
 
 @asynccontextmanager

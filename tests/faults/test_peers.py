@@ -1,15 +1,19 @@
 """Several real processes on one PostgreSQL, in real time."""
 
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from itertools import pairwise
 
+import aiohttp
 import pytest
 
 from bot.model.member import Person
 from bot.store import champion_role, members
+from tests.cli.test_status import healthcheck
 from tests.faults.database import reading
 from tests.faults.duel import Duel, check_conduct
+from tests.postgres import Relay
 from tests.standin import BotProcess, Discord, until
+from tests.status import figures, free_address, get
 
 pytestmark = pytest.mark.postgresql
 
@@ -97,3 +101,33 @@ async def test_a_global_limit_that_one_meets_stops_the_other_but_no_response(dis
     await discord.quiet(1)
     assert (len(other.calls("channel")), await other.is_current()) == (calls, False)
     assert (await other.flip(other.ben)).answered
+
+
+async def test_a_standby_is_healthy_takes_over_and_the_deposed_one_comes_back_to_stand_by(
+    discord, start, cluster, database
+):
+    address = free_address()
+    env = {"WARBOT_STATUS": str(address)}
+
+    async def is_serving():
+        with suppress(aiohttp.ClientError):  # the port changes hands
+            return await get(address, "healthz") == (200, "ok\n")
+
+    async with Relay(cluster, database) as relay:
+        owner = await start("0/2", relay.url)
+        await owner.ready()
+        standby = await start("0/2", **env)
+        await until(lambda: "Standing by" in standby.output)
+        assert await healthcheck(discord, env) == (0, "standing by\n")
+        assert (await figures(address))["warbot_standing_by"] == 1
+        rival = await start("0/2", **env)
+        assert (await rival.exit_code(), "Address already in use" in rival.output) == (1, True)
+
+        relay.cut()
+        await until(is_serving)
+        assert (await figures(address))["warbot_standing_by"] == 0
+        relay.mend()
+        assert (await owner.exit_code(), "took over" in owner.output) == (1, True)
+        await owner.start(wait=False)
+        await until(lambda: "Standing by" in owner.output)
+        assert await owner.terminate() == 0
