@@ -7,7 +7,9 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
+
+Work: TypeAlias = Coroutine[Any, Any, None]
 
 STOP_SECONDS = 8.5  # Docker kills a container ten seconds after asking it to stop
 _CANCEL_AGAIN_SECONDS = 0.1
@@ -42,9 +44,10 @@ def _leave() -> NoReturn:
         os._exit(0)
 
 
-async def until(stop: asyncio.Event, *works: Coroutine[Any, Any, None]) -> None:
-    """Run the works until one ends or the stop comes, and cancel the rest."""
-    tasks, stopping = list(map(asyncio.create_task, works)), asyncio.create_task(stop.wait())
+async def until(stop: asyncio.Event, work: Work, *rivals: Work) -> None:
+    """Run the work and any rivals until one ends or the stop comes, and cancel the rest."""
+    tasks = [asyncio.create_task(each) for each in (work, *rivals)]
+    stopping = asyncio.create_task(stop.wait())
     await asyncio.wait([*tasks, stopping], return_when=asyncio.FIRST_COMPLETED)
     stopping.cancel()
     for working in tasks:
@@ -56,7 +59,7 @@ async def until(stop: asyncio.Event, *works: Coroutine[Any, Any, None]) -> None:
 
 
 @asynccontextmanager
-async def meanwhile(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+async def meanwhile(work: Work) -> AsyncIterator[None]:
     """Run the work beside the block, and cancel it at the end."""
     working = asyncio.create_task(work)
     try:

@@ -74,9 +74,9 @@ class Timers:
         clock = self._clock
         if clock.now() < clock.alarm or steady() < self._resting_until:
             return
-        clock.alarm = inf
+        clock.alarm = next_look = self._agenda.next_look()
         running = set(self._running)  # one that finishes during the read may be read as still due
-        for timer in await self._agenda.soonest(AT_ONCE + 1):
+        for timer in await self._agenda.soonest(AT_ONCE + 1, by=next_look):
             if timer.due_at > clock.now():
                 clock.wake_by(timer.due_at)
                 return

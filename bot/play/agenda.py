@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from math import inf
 
 from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed, Timer
@@ -18,7 +19,7 @@ from bot.store import timers
 from bot.store.database import Database
 
 _PULSE_SECONDS = 15  # after a kill, an absent player gains this much at most
-_LOOK_SECONDS = 0.5
+_LOOK_SECONDS = 1
 _LEAP_SECONDS = 30  # between two beats, this means that the machine slept or its clock jumped
 
 
@@ -70,8 +71,6 @@ class Agenda:
         elif passed > _LEAP_SECONDS or not (online and self._db.is_up):
             self._clock.downtime += passed
         self._seen_at = now
-        if not self._share.is_whole:  # another process may have stored a deadline for this one
-            self._clock.wake_by(now + _LOOK_SECONDS)
         unsaved = self._clock.downtime != self._saved_downtime
         noted = [self._pulse_at] if unsaved else [self._pulse_at, self._clock.moved_at]
         if all(abs(now - moment) >= _PULSE_SECONDS for moment in noted):
@@ -92,10 +91,14 @@ class Agenda:
     async def overdue_by(self) -> float:
         """How long ago the oldest deadline passed, or 0."""
         now = self._clock.now()
-        return max([0, *(now - timer.due_at for timer in await self.soonest(1))])
+        return max([0, *(now - timer.due_at for timer in await self.soonest(1, by=now))])
 
-    async def soonest(self, count: int) -> list[Timer]:
-        return await timers.soonest(self._db.live, count, self._share)
+    def next_look(self) -> float:
+        """When to read the deadlines in any case, since another process may have stored one."""
+        return inf if self._share.is_whole else self._clock.now() + _LOOK_SECONDS
+
+    async def soonest(self, count: int, *, by: float = inf) -> list[Timer]:
+        return await timers.soonest(self._db.live, count, self._share, by=by)
 
     async def fire(self, timer: Timer) -> None:
         try:

@@ -1,18 +1,21 @@
 """Everything that has a deadline."""
 
+from math import inf
+
 from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed, Timer
 from bot.store.database import Database, Sql, insert
 from bot.store.sharding import within
 
 
-async def soonest(sql: Sql, count: int, share: Share = WHOLE) -> list[Timer]:
+async def soonest(sql: Sql, count: int, share: Share = WHOLE, *, by: float = inf) -> list[Timer]:
+    """`by` spares a share the search through all other processes' deadlines."""
     every = " UNION ALL ".join(  # with no limit for each, PostgreSQL sorts every deadline
         f"SELECT * FROM (SELECT '{kind}', id, due_at FROM {kind}"
-        f" WHERE due_at IS NOT NULL AND {within(share, kind)} ORDER BY due_at LIMIT ?1) AS first"
+        f" WHERE due_at <= ?2 AND {within(share, kind)} ORDER BY due_at LIMIT ?1) AS first"
         for kind in Timed
     )
-    rows = await sql.run(f"{every} ORDER BY due_at LIMIT ?1", count)
+    rows = await sql.run(f"{every} ORDER BY due_at LIMIT ?1", count, by)
     return [Timer(Timed(kind), key, due_at) for kind, key, due_at in rows]
 
 

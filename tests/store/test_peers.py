@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from bot.cli import allowance
 from bot.cli.allowance import Allowance, fair_parts
 from bot.cli.identifies import Identifies
+from bot.cli.stopping import meanwhile
 from bot.delivery import pacer as pacing
 from bot.delivery.errors import TooSoon
 from bot.delivery.pacer import CALLS_A_SECOND, Pacer
@@ -18,6 +19,7 @@ from bot.model.change import NotSaved
 from bot.model.share import Share
 from bot.store.opening import open_store
 from bot.store.postgres.peers import Peers
+from tests.standin import until
 
 on_postgres = pytest.mark.postgresql
 
@@ -25,7 +27,7 @@ on_postgres = pytest.mark.postgresql
 class Process:
     def __init__(self, db, share):
         self.db, self.peers, self.pacer = db, Peers(db, share), Pacer()
-        self.renew = Allowance(self.pacer, self.peers).renew
+        self.allowance = Allowance(self.pacer, self.peers)
 
     def call(self, most=CALLS_A_SECOND):
         """Return how many were allowed."""
@@ -59,7 +61,7 @@ async def three(database, time):
 
 async def renew(processes, times=1):
     for _ in range(times):
-        await asyncio.gather(*(each.renew() for each in processes))
+        await asyncio.gather(*(each.allowance.renew() for each in processes))
 
 
 @settings(derandomize=True, max_examples=50)
@@ -115,10 +117,21 @@ async def test_one_that_is_cut_off_stops_calling_and_still_identifies(three, tim
     assert cut_off.pacer.room == 15
     await cut_off.db.close()
     with pytest.raises(NotSaved):
-        await cut_off.renew()
+        await cut_off.allowance.renew()
     time.now += 3
     assert cut_off.pacer.room == 0
     await Identifies(cut_off.peers).wait_for_turn(0)
+
+
+@on_postgres
+async def test_calls_go_on_after_the_database_has_crashed(three, cluster, monkeypatch):
+    monkeypatch.setattr(allowance, "_FADE_SECONDS", 0)
+    one = three[0]
+    async with meanwhile(one.allowance.keep_up()):
+        await until(lambda: one.pacer.room)
+        async with cluster.stopped("immediate"):
+            await until(lambda: not one.pacer.room)
+        await until(lambda: one.pacer.room == CALLS_A_SECOND)
 
 
 @on_postgres
