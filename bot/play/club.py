@@ -9,7 +9,7 @@ from bot.model.timer import Timed
 from bot.play.agenda import Agenda
 from bot.play.champion_role import Awards
 from bot.play.clock import Clock
-from bot.play.daily import Daily
+from bot.play.daily.tries import Daily
 from bot.play.dealer import Dealer
 from bot.play.debts import Debts
 from bot.play.departures import Departures

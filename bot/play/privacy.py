@@ -14,7 +14,7 @@ from bot.model.place import is_conversation
 from bot.model.records import PastGame, Score
 from bot.model.tournament import Tournament
 from bot.play.club import Club
-from bot.play.daily_game import OWN
+from bot.play.daily.game import OWN
 from bot.play.departures import Departure as Departure
 from bot.play.tournaments import registrar
 from bot.store import (

@@ -128,6 +128,10 @@ async def delete_tries(sql: Sql, user: int) -> None:
     await sql.run(f"DELETE FROM tries WHERE member IN ({theirs})", user)
 
 
+async def count_scores(sql: Sql, member: Member) -> int:
+    return int(await sql.value("SELECT count(*) FROM daily_scores WHERE member = ?", member.id))
+
+
 async def delete(sql: Sql, member: Member) -> None:
     """The marks stay, so that deleting buys no second try. Nothing ties one to a member."""
     for table in ("tries", "daily_scores"):

@@ -3,11 +3,11 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache
+from contextvars import ContextVar, copy_context
+from functools import cache, lru_cache, partial, wraps
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from babel import Locale
 from babel.messages.mofile import write_mo
@@ -17,6 +17,7 @@ from babel.numbers import get_group_symbol
 from bot.model.language import ENGLISH
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 FOLDER = Path(__file__).with_name("catalogues")
 CATALOGUES = {path.stem: path for path in sorted(FOLDER.glob("*.po"))}
@@ -71,10 +72,21 @@ def speaking(code: str) -> Iterator[None]:
 
 def bound(make: Callable[[], T]) -> Callable[[], T]:
     """Keeps the present language, for whenever it is called."""
-    code = spoken.get()
+    return partial(copy_context().run, make)
 
-    def made() -> T:
-        with speaking(code):
-            return make()
 
-    return made
+def remembered(word: Callable[P, T]) -> Callable[P, T]:
+    """For wording that every press needs, and that only its arguments and the language decide.
+
+    Never pass it a member's name, which would outlast its deletion.
+    """
+
+    @lru_cache(maxsize=1024)
+    def worded(_messages: object, /, *facts: Any, **named: Any) -> T:
+        return word(*facts, **named)
+
+    @wraps(word)
+    def recalled(*facts: P.args, **named: P.kwargs) -> T:
+        return worded(load(spoken.get()).messages, *facts, **named)  # type: ignore[arg-type]
+
+    return recalled

@@ -12,9 +12,10 @@ from bot.model.place import conversation
 from bot.model.timer import Timed
 from bot.model.tournament import Programme
 from bot.model.trophies import Trophy
-from bot.play import daily_shares, moves, privacy
+from bot.play import moves, privacy
 from bot.play.clock import DAY
 from bot.play.club import Club
+from bot.play.daily import shares
 from bot.play.refusals import Refusal
 from bot.store import daily, lobbies, members, tournaments, trophies
 from bot.store.opening import open_store
@@ -55,7 +56,7 @@ class Process(Parlour):
         return try_id
 
     def share(self, try_id):
-        return daily_shares.share(self.db, self.club.clock, self.asks(self.ana), try_id)
+        return shares.share(self.db, self.club.clock, self.asks(self.ana), try_id)
 
 
 @pytest.fixture

@@ -1,13 +1,16 @@
 """The picture of the table: a column for each seat, composed from cached sprites."""
 
 import asyncio
+from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import Image
 
 from bot.engine.cards import HIDDEN, Card, deck
+from bot.ui.languages import current
 from bot.ui.pictures import cards, props
 from bot.ui.pictures.palette import (
+    HEIGHT,
     PAPER,
     SEAT_COLOURS,
     SLATE,
@@ -43,26 +46,34 @@ _SIZES = {2: _Sizes(124, 88, 40), 3: _Sizes(124, 78, 36), 4: _Sizes(96, 78, 32)}
 
 
 def draw_table(scene: Scene) -> bytes:
+    bare = Scene((), scene.wars, scene.pot, scene.champions)
+    felt, backdrop = _backdrop(bare, current().messages)
+    canvas = backdrop.copy()
+    crowded = any(spot.down or spot.ties or spot.to_come for spot in scene.spots)
+    for seat in range(len(scene.spots)):
+        _Column(canvas, scene, seat, crowded).draw()
+    canvas.paste(_rail(tuple([spot.held for spot in scene.spots])), (0, props.RAIL_TOP))
+    return encode(canvas, felt)
+
+
+async def warm_up() -> None:
+    """Draw the sprites of a duel's battles, so that the first rush of presses need not."""
+    for held, card in enumerate(deck(jokers=True)):
+        spot = Spot(held, card, mark=Mark.WINNER)
+        draw_table(Scene((spot, spot), pot=2))
+        await asyncio.sleep(0)
+
+
+@lru_cache(maxsize=12)
+def _backdrop(scene: Scene, _messages: object) -> tuple[Felt, Image.Image]:
+    """The cloth, the banner and the pot, of a scene with no seats."""
     felt, banner = _setting(scene)
     canvas = props.cloth(felt).copy()
     banner.stamp(canvas, WIDTH // 2, _BANNER_Y)
     if scene.pot:
         pot = props.pill(say("POT {number}", number=scene.pot))
         pot.stamp(canvas, WIDTH - max(52, pot.pixels.width // 2 + 4), _BANNER_Y)
-    crowded = any(spot.down or spot.ties or spot.to_come for spot in scene.spots)
-    for seat in range(len(scene.spots)):
-        _Column(canvas, scene, seat, crowded).draw()
-    _draw_bar(canvas, [spot.held for spot in scene.spots])
-    return encode(canvas, felt)
-
-
-async def warm_up() -> None:
-    """Draw the sprites of every duel, gently, so that the first rush of presses need not."""
-    for held, card in enumerate(deck(jokers=True)):
-        battle, war = Spot(held, card, mark=Mark.WINNER), Spot(held, card, (card,), (card,))
-        for scene in (Scene((battle, battle), pot=2), Scene((war, war), wars=1, pot=6)):
-            draw_table(scene)
-            await asyncio.sleep(0.03)
+    return felt, canvas
 
 
 def _setting(scene: Scene) -> tuple[Felt, Sprite]:
@@ -180,7 +191,14 @@ class _Column:
         props.counter(size).stamp(self.canvas, x, y + (42 if self.duel else 11))
 
 
-def _draw_bar(canvas: Image.Image, held: list[int]) -> None:
+@lru_cache(maxsize=64)  # enough for every duel
+def _rail(held: tuple[int, ...]) -> Image.Image:
+    canvas = props.cloth(Felt.BATTLE).copy()
+    _draw_bar(canvas, held)
+    return canvas.crop((0, props.RAIL_TOP, WIDTH, HEIGHT))
+
+
+def _draw_bar(canvas: Image.Image, held: tuple[int, ...]) -> None:
     """Share the rail out among the seats, by the cards that each holds."""
     total, length = sum(held), _BAR_RIGHT - _BAR_LEFT
     if not total:
