@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from math import inf
 
 from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed, Timer
@@ -18,6 +19,7 @@ from bot.store import timers
 from bot.store.database import Database
 
 _PULSE_SECONDS = 15  # after a kill, an absent player gains this much at most
+_LOOK_SECONDS = 1
 _LEAP_SECONDS = 30  # between two beats, this means that the machine slept or its clock jumped
 
 
@@ -45,7 +47,7 @@ class Agenda:
         self._saved_downtime = 0.0
 
     def entrust(self, kind: Timed, action: Callable[[int], Awaitable[object]]) -> None:
-        """For a deadline whose action calls Discord."""
+        """For a deadline whose action is made later, such as one that calls Discord."""
         self._actions[kind] = action
 
     async def resume(self) -> None:
@@ -89,10 +91,14 @@ class Agenda:
     async def overdue_by(self) -> float:
         """How long ago the oldest deadline passed, or 0."""
         now = self._clock.now()
-        return max([0, *(now - timer.due_at for timer in await self.soonest(1))])
+        return max([0, *(now - timer.due_at for timer in await self.soonest(1, by=now))])
 
-    async def soonest(self, count: int) -> list[Timer]:
-        return await timers.soonest(self._db.live, count, self._share)
+    def next_look(self) -> float:
+        """When to read the deadlines in any case, since another process may have stored one."""
+        return inf if self._share.is_whole else self._clock.now() + _LOOK_SECONDS
+
+    async def soonest(self, count: int, *, by: float = inf) -> list[Timer]:
+        return await timers.soonest(self._db.live, count, self._share, by=by)
 
     async def fire(self, timer: Timer) -> None:
         try:
