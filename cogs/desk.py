@@ -83,6 +83,8 @@ class Desk:
     async def fail(self, interaction: discord.Interaction, error: Exception) -> None:
         if isinstance(error, app_commands.CheckFailure):  # `admit` has seen to it
             return
+        if self.closing and isinstance(error, app_commands.CommandNotFound):
+            error = Refusal(Why.STOPPING)  # discord.py removes the cogs before it closes the shards
         refusal = Refusal(Why.UNKNOWN_CONTROL) if _off_the_list(interaction) else _as_refusal(error)
         if refusal.why is Why.NOT_SAVED and not interaction.response.is_done():
             self.courier.disown(interaction)

@@ -1,0 +1,17 @@
+"""The last moments of a stop."""
+
+from discord import AutoShardedClient
+
+
+async def test_a_command_that_comes_as_the_shards_close_is_told_so(bot, channel, monkeypatch):
+    """By then discord.py has removed the cogs, and their commands with them."""
+    ana, close_shards, asked = channel.server.member("Ana"), AutoShardedClient.close, []
+
+    async def close_after_a_command(client):
+        monkeypatch.setattr(AutoShardedClient, "close", close_shards)
+        asked.append(await ana.slash(channel, "daily"))
+        await close_shards(client)
+
+    monkeypatch.setattr(AutoShardedClient, "close", close_after_a_command)
+    await bot.client.close()
+    assert "shutting down" in asked[0].text
