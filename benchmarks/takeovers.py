@@ -37,10 +37,11 @@ async def measure(cluster, options):
             else:
                 await trial.kill(**next(outages))
                 print(f"{number} kills, {len(trial.toll.faults)} faults", file=sys.stderr)
+        await asyncio.sleep(SPACING_SECONDS)
         discord.gateway.max_concurrency = 1
         await trial.kill()  # so that the next follows an identify in its own bucket
         for how in [*ALLOWED] * options.timed:
-            times["right after an identify", how].append(await trial.kill(how))
+            times["soon after an identify", how].append(await trial.kill(how))
             await asyncio.sleep(SPACING_SECONDS)
             times["with none for 5 s", how].append(await trial.kill(how))
     print(f"In {(time.monotonic() - began) / 60:.1f} minutes")
