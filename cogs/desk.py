@@ -10,6 +10,7 @@ from discord import app_commands
 
 from bot.delivery.courier import Courier
 from bot.delivery.reach import is_member, server_of
+from bot.delivery.wire import is_answered
 from bot.model.change import NotSaved
 from bot.model.links import NO_LINKS, Links
 from bot.model.member import Person
@@ -84,9 +85,9 @@ class Desk:
         if isinstance(error, app_commands.CheckFailure):  # `admit` has seen to it
             return
         refusal = Refusal(Why.UNKNOWN_CONTROL) if _off_the_list(interaction) else _as_refusal(error)
-        if refusal.why is Why.NOT_SAVED and not interaction.response.is_done():
+        if refusal.why is Why.NOT_SAVED and not is_answered(interaction):
             self.courier.disown(interaction)
-        if not interaction.response.is_done() and await self.within_limit(interaction):
+        if not is_answered(interaction) and await self.within_limit(interaction):
             await self.courier.reply(interaction, refusal_page(refusal))
             await self._note_names(interaction, if_known=False)
 

@@ -49,8 +49,6 @@ class Router:
                 await route.handler(interaction, **arguments)
         except Exception as error:
             await desk.fail(interaction, error)
-        # An interaction and its response refer to each other, so they linger for the collector.
-        interaction.message = None  # the bulk of them, which need not
 
     def _read(self, data: Any) -> tuple[_Route, dict[str, object]]:
         try:

@@ -12,6 +12,8 @@ from bot.ui.page import Page
 
 log = logging.getLogger(__name__)
 
+_NOBODY: dict[str, list[str]] = {"parse": []}
+
 
 class Controls(discord.ui.View):
     """Only renders. Being stopped, it is never stored, so it can neither leak nor time out."""
@@ -41,6 +43,25 @@ def text_of(page: Page) -> dict[str, Any]:
         users = [discord.Object(user) for user in page.pings]
         return arguments | {"allowed_mentions": discord.AllowedMentions(users=users)}
     return arguments
+
+
+def message_of(text: dict[str, Any], files: Any) -> dict[str, Any]:
+    """The same in Discord's own terms, for an edit. One that names no files keeps them all."""
+    message = {
+        "content": text["content"],
+        "embeds": [embed.to_dict() for embed in text["embeds"]],
+        "components": text["view"].to_components(),
+        "allowed_mentions": _NOBODY,  # an edit notifies nobody in any case
+    }
+    if files is not discord.utils.MISSING:
+        message["attachments"] = [_attachment(*each) for each in enumerate(files)]
+    return message
+
+
+def _attachment(number: int, file: discord.File | Kept) -> dict[str, Any]:
+    if isinstance(file, Kept):
+        return file.to_dict()
+    return {"id": number, "filename": file.filename, "description": file.description}
 
 
 def files_of(page: Page) -> list[discord.File] | None:

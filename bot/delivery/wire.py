@@ -26,6 +26,11 @@ _RESPONSE_SECONDS = 4  # Discord takes no first response after 3
 _FOLLOW_UPS = 5  # for each token, where only a member's install brings the bot
 FORCED_PRIVATE = "forced private"
 """In an interaction's `extras`, if Discord made its public response private."""
+_REWRITTEN = "rewritten"
+
+
+def is_answered(interaction: discord.Interaction) -> bool:
+    return _REWRITTEN in interaction.extras or interaction.response.is_done()
 
 
 class _Route(NamedTuple):
@@ -80,13 +85,14 @@ class Wire:
     async def rewrite(self, interaction: discord.Interaction, page: Page) -> Handle:
         """Answer by editing the pressed message."""
 
-        async def call(text: dict[str, Any], files: Any) -> Any:
-            response = await interaction.response.edit_message(**text, attachments=files)
-            return response and response.resource
+        def call(text: dict[str, Any], files: Any) -> Awaitable[Any]:
+            return tokens.update(interaction, text, files, result=files is kept)
 
         pressed = interaction.message
-        kept = already_on(pressed, picture_name(page))
-        await self._answer(interaction, page, call, kept and [kept])
+        picture = already_on(pressed, picture_name(page))
+        kept = picture and [picture]
+        await self._answer(interaction, page, call, kept)
+        interaction.extras[_REWRITTEN] = True
         return reach_of(interaction, pressed.id if pressed else 0)
 
     async def _answer(
