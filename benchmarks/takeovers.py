@@ -45,6 +45,8 @@ async def measure(cluster, options):
             await asyncio.sleep(SPACING_SECONDS)
             times["with none for 5 s", how].append(await trial.kill(how))
     print(f"In {(time.monotonic() - began) / 60:.1f} minutes")
+    closest = ", ".join(f"{seconds:.2f}" for seconds in sorted(trial.spacings)[:10])
+    print(f"The closest identifies in one bucket: {closest} s apart")
     return report(trial.toll, times)
 
 

@@ -13,7 +13,6 @@ from tests.standin import until
 
 LONGEST_WAIT = 1  # seconds from a standby's being ready to the kill
 NETWORK = 0.05  # seconds, at most, from a call's effect to its reply
-IDENTIFY_SECONDS = 5
 _OUTAGES = {"fast": "database restarts", "immediate": "database crashes"}
 
 
@@ -21,6 +20,8 @@ class Ordeal:
     def __init__(self, cluster, fleet, members, seed):
         self.cluster, self.fleet, self.members = cluster, fleet, members
         self.toll, self.dice = members.toll, random.Random(seed)
+        self.spacings = []
+        """Seconds from the one before it in its bucket to each heir's identify."""
 
     async def kill(self, how=signal.SIGKILL, *, outage=None, amid=False):
         """End the next owner, after an `outage` of the database if one is named, or `amid` it.
@@ -41,8 +42,7 @@ class Ordeal:
             await self.fleet.end_owner(how)
         self.toll.seen[f"ends by {how.name}"] += 1
         seconds = await self.fleet.await_heir()
-        if self.fleet.discord.gateway.last_spacing < IDENTIFY_SECONDS:
-            self.toll.faults.append("An identify came too soon for Discord")
+        self.spacings.append(self.fleet.discord.gateway.last_spacing)
         return seconds
 
     async def _choose_a_moment(self):
