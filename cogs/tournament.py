@@ -59,7 +59,7 @@ class TournamentCog(WarCog, name="tournament"):
 
     @tournament.command(description="Call off this channel's tournament (its host, or a moderator)")
     async def cancel(self, interaction: Interaction) -> None:
-        tournament = await self._cancel(interaction, None)
+        tournament = await self._cancel(interaction, None, sure=True)
         await self.courier.whisper(interaction, calls.CANCELLED.said(), tournament.subject)
 
     @control(Action.ENTER)
@@ -78,9 +78,15 @@ class TournamentCog(WarCog, name="tournament"):
         await self.courier.show_here(interaction, started.subject)
 
     @control(Action.CANCEL_TOURNAMENT)
-    async def press_cancel(self, interaction: Interaction, tournament: int) -> None:
-        cancelled = await self._cancel(interaction, tournament)
-        await self.courier.show_here(interaction, cancelled.subject)
+    async def press_cancel(self, interaction: Interaction, tournament: int, sure: int = 0) -> None:
+        """The button stands beside Start, where a thumb can slip."""
+        found = await self._cancel(interaction, tournament, sure=bool(sure))
+        if sure:
+            await self.courier.whisper(interaction, calls.CANCELLED.said(), found.subject)
+        elif found.over:
+            await self.courier.show_here(interaction, found.subject)
+        else:
+            await self.courier.reply(interaction, calls.cancel_question(found))
 
     @control(Action.MY_TABLE)
     async def my_table(self, interaction: Interaction, tournament: int) -> None:
@@ -102,10 +108,12 @@ class TournamentCog(WarCog, name="tournament"):
         answer = self.courier.replace if is_own else self.courier.reply
         await answer(interaction, bracket_page(found, page, private=True))
 
-    async def _cancel(self, interaction: Interaction, tournament: int | None) -> Tournament:
+    async def _cancel(
+        self, interaction: Interaction, tournament: int | None, *, sure: bool
+    ) -> Tournament:
         moderator = holds(interaction, "manage_messages")
         request = request_of(interaction)
-        return await self.club.registrar.cancel(request, tournament, moderator=moderator)
+        return await self.club.registrar.cancel(request, tournament, moderator=moderator, sure=sure)
 
 
 def _check_place(interaction: Interaction) -> None:

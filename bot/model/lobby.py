@@ -70,6 +70,8 @@ class Lobby:
     """Its table and its notices keep this too."""
     level: Level = Level.CASUAL
     """The bot's, if it has a seat or is given one."""
+    host_waits: bool = False
+    """Whether its host is looking for an opponent, and has yet to be told of one."""
 
     @property
     def subject(self) -> Subject:

@@ -14,6 +14,7 @@ from bot.model.place import Place
 class Topic(StrEnum):
     SEASON = "season"  # about a season: its winners
     ASKED_AGAIN = "asked-again"  # about a lobby: its terms have changed
+    JOINED = "joined"  # about a lobby: its host was looking for an opponent, and has one
     NUDGE = "nudge"  # about a table: it is waiting for an absent player
     YOUR_TURN = "your-turn"  # about a table: Auto has taken that seat, so the others can go on
     CUT_SHORT = "cut-short"  # about a table: a surrender, or a moderator's closing
@@ -25,7 +26,7 @@ class Topic(StrEnum):
     @property
     def is_ping(self) -> bool:
         """A ping goes out of date, and is then taken down. Any other notice stays."""
-        return self in (Topic.ASKED_AGAIN, Topic.NUDGE, Topic.YOUR_TURN, Topic.ROUND)
+        return self in (Topic.ASKED_AGAIN, Topic.JOINED, Topic.NUDGE, Topic.YOUR_TURN, Topic.ROUND)
 
 
 @dataclass(slots=True)
@@ -49,11 +50,7 @@ class Notice:
     id: int = 0
     version: int = 0
     language: str = ENGLISH
-
-    @property
-    def withdrawn(self) -> bool:
-        """That is the only change that a notice can have."""
-        return self.version > 0
+    withdrawn: bool = False
 
     @property
     def subject(self) -> Subject:

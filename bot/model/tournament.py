@@ -124,3 +124,5 @@ class Fixture(NamedTuple):
     time_up: bool = False
     """Then every seat is on Auto, and stays there."""
     verdict: Verdict | None = None
+    deadline: float | None = None
+    """The round's, once its clock has started."""

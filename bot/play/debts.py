@@ -112,7 +112,7 @@ class Debts:
         match notice.topic:
             case Topic.SEASON:
                 return await season_end(self._db.records, notice.place.server, notice.about)
-            case Topic.ASKED_AGAIN:
+            case Topic.ASKED_AGAIN | Topic.JOINED:
                 return await lobbies.load(self._db.live, notice.about)
             case Topic.SHARED:
                 return await self._moment(notice)

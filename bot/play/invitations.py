@@ -35,11 +35,12 @@ class Invitations:
         self._pinged.pop((lobby.host.id, member.id), None)
 
 
-async def ask_again(
-    sql: Sql, request: Request, lobby: Lobby, asked: list[Member], now: float
+async def call(
+    sql: Sql, request: Request, lobby: Lobby, topic: Topic, called: list[Member], now: float
 ) -> None:
+    """In place of any earlier call."""
     copy = request.response and request.response.for_a_new_post()
     await notices.withdraw_pings(sql, lobby.id)
-    notice = Notice(lobby.place, Topic.ASKED_AGAIN, lobby.id, now, copy, asked)
+    notice = Notice(lobby.place, topic, lobby.id, now, copy, called)
     notice.language = lobby.language
     await notices.add(sql, notice)

@@ -173,6 +173,7 @@ class Keeper:
         """Its time on the shelf counts as neither rest nor idleness."""
         deadlines.shift(table, self._clock.now() - table.changed_at)
         table.shelved, table.downtime = False, self._clock.downtime
+        table.fixture = None  # its tournament has gone on without it
         table.version += 1
         due_at = deadlines.due_at(table, self._clock)
         async with self._db.transaction() as sql:

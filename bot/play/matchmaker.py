@@ -10,11 +10,12 @@ from bot.engine.variants import Variant
 from bot.model.handle import Handle, newest
 from bot.model.lobby import Guest, Kind, Lobby, Stage
 from bot.model.member import Member, Person
+from bot.model.notice import Topic
 from bot.play import limits, lobby_rules, open_lobbies, seating
 from bot.play.clock import MINUTE, Clock, steady
 from bot.play.house import find_variant, is_outdated
 from bot.play.invitations import QUIET_MINUTES as QUIET_MINUTES
-from bot.play.invitations import Invitations, ask_again
+from bot.play.invitations import Invitations, call
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.play.retention import enter
@@ -82,7 +83,9 @@ class Matchmaker:
             await enter(sql, request.server, self._clock)
             variant = await find_variant(sql, request.server, None)
             length = (await servers.settings_of(sql, request.server)).length
-            return await self._open(sql, request, self._lobby(request, member, [], variant, length))
+            lobby = self._lobby(request, member, [], variant, length)
+            lobby.host_waits = True
+            return await self._open(sql, request, lobby)
 
     async def rematch(self, request: Request, number: int) -> Arranged:
         """The first player to ask hosts it. For any other, asking is accepting."""
@@ -153,7 +156,7 @@ class Matchmaker:
             arranged = await self._settle(sql, request, lobby)
             arranged.pings = asked_again
             if asked_again:
-                await ask_again(sql, request, lobby, asked_again, self._clock.now())
+                await call(sql, request, lobby, Topic.ASKED_AGAIN, asked_again, self._clock.now())
             return arranged
 
     async def look(self, request: Request, lobby_id: int) -> Lobby:
@@ -239,6 +242,9 @@ class Matchmaker:
             return Arranged(lobby, changed=False, seated_at=seated_at)
         guest.member, guest.accepted, guest.spared = member, True, False
         self._invitations.accepted(lobby, member)
+        if lobby.host_waits:
+            lobby.host_waits = False
+            await call(sql, request, lobby, Topic.JOINED, [lobby.host], self._clock.now())
         return await self._settle(sql, request, lobby)
 
     async def _keep(self, sql: Sql, lobby: Lobby) -> Arranged:

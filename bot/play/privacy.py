@@ -29,6 +29,7 @@ from bot.store import (
     members,
     results,
     tables,
+    threads,
     titles,
     trophies,
 )
@@ -171,6 +172,8 @@ async def _depart(club: Club, sql: Sql, user: int, live: list[Table]) -> Departu
             if seat.member.id in marks:
                 seat.member = marks[seat.member.id]
                 await club.dealer.see_out(sql, table, number)
+        if not table.over:  # else its end has seen to that
+            await threads.renew_line(sql, table.id)
         departure.tables.append(table_view(table))
     for server, member in records.items():
         departure.lobbies.extend(await seating.withdraw(sql, server, marks[member.id]))

@@ -96,7 +96,7 @@ async def keep(sql: Sql, lobby: Lobby) -> Lobby:
     lobby.version += 1
     await lobbies.save(sql, lobby)
     sql.changes.append(Change(lobby.subject, lobby.version))
-    if lobby.stage is not Stage.WAITING:
+    if lobby.stage is not Stage.WAITING or len(lobby.guests) < 2:
         await notices.withdraw_pings(sql, lobby.id)
     return lobby
 

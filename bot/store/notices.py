@@ -12,7 +12,7 @@ from bot.store.members import MEMBER, fill_in
 
 _NOTICE = Layout(
     Notice,
-    without=["place", "id", "version"],
+    without=["place", "id", "version", "withdrawn"],
     copy=HANDLE,
     by=MEMBER,
     members=codec.list_of(MEMBER),
@@ -31,22 +31,33 @@ async def save(sql: Sql, notice: Notice) -> None:
 
 
 async def withdraw_pings(sql: Sql, lobby_or_table: int) -> None:
+    await _change_pings(sql, lobby_or_table, ping_for=None)
+
+
+async def renew_pings(sql: Sql, about: int) -> None:
+    """Have those that stand drawn again, which notifies nobody."""
+    await _change_pings(sql, about, ping_for=about)
+
+
+async def _change_pings(sql: Sql, about: int, ping_for: int | None) -> None:
     rows = await sql.run(
-        "UPDATE notices SET ping_for = NULL, version = version + 1 WHERE ping_for = ?"
+        "UPDATE notices SET ping_for = ?, version = version + 1 WHERE ping_for = ?"
         " RETURNING id, version",
-        lobby_or_table,
+        ping_for,
+        about,
     )
     sql.changes += [Change(Subject(SubjectKind.NOTICE, key), version) for key, version in rows]
 
 
 async def load(sql: Sql, notice_id: int) -> Notice | None:
     """One that cannot be read counts as gone."""
-    query = "SELECT server, channel, version, state FROM notices WHERE id = ?"
-    for server, channel, version, text in await sql.run(query, notice_id):
+    query = "SELECT server, channel, version, ping_for, state FROM notices WHERE id = ?"
+    for server, channel, version, ping_for, text in await sql.run(query, notice_id):
         with suppress(Unreadable):
             notice = _NOTICE.unpack(
                 codec.read(text), place=Place(server, channel), id=notice_id, version=version
             )
+            notice.withdrawn = notice.topic.is_ping and ping_for is None
             notice.members = await fill_in(sql, notice.members)
             if notice.by:
                 (notice.by,) = await fill_in(sql, [notice.by])

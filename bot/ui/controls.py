@@ -49,7 +49,7 @@ class Action(StrEnum):
     ENTER = "enter"  # tournament
     WITHDRAW = "withdraw"  # tournament
     START_TOURNAMENT = "start-tournament"  # tournament
-    CANCEL_TOURNAMENT = "cancel-tournament"  # tournament
+    CANCEL_TOURNAMENT = "cancel-tournament"  # tournament, [1 once confirmed]
     MY_TABLE = "my-table"  # tournament
     BRACKET = "bracket"  # tournament, page
 

@@ -13,10 +13,12 @@ from bot.ui.boards import season_page
 from bot.ui.daily import shared_score_page
 from bot.ui.lobby import asked_again
 from bot.ui.page import Page
+from bot.ui.panel import opponent_found
 from bot.ui.replay import shared_page
 from bot.ui.table import names_at
 from bot.ui.tournaments.calls import call_page
 from bot.ui.tournaments.champion import champion_page
+from bot.ui.tournaments.table import with_verdict
 from bot.ui.wording import say
 
 
@@ -29,6 +31,8 @@ def notice_page(view: NoticeView) -> Page:
             return champion_page(tournament, pictures=pictures)
         case SeasonEnd() as end:
             return season_page(end)
+        case Lobby() as lobby if notice.topic is Topic.JOINED:
+            return opponent_found(lobby)
         case Lobby() as lobby:
             return asked_again(lobby, [each for each in notice.members if not each.forgotten])
         case Moment(replay, pictures) if notice.by:
@@ -36,7 +40,7 @@ def notice_page(view: NoticeView) -> Page:
         case SharedScore() as shared if notice.by:
             return shared_score_page(shared, notice.by)
         case TableView() as table:
-            return calling(notice.members, _about_table(notice, table), table)
+            return with_verdict(calling(notice.members, _about_table(notice, table), table), table)
         case _:
             return Page(say("This call is out of date."))
 

@@ -1,9 +1,12 @@
 """The buttons that need no command: on a server's panel, under `/help`, and in the demo."""
 
 from bot.model.boards import Board, Period
+from bot.model.lobby import Lobby
 from bot.ui.controls import GOOD, PRIMARY, Action, Row, button
+from bot.ui.lobby import whereabouts
 from bot.ui.page import Page, panel
-from bot.ui.wording import say
+from bot.ui.text import mention
+from bot.ui.wording import say, sentences
 
 _NOBODY = 0  # a board answers anyone but its caller in private
 
@@ -23,3 +26,8 @@ def panel_rows(*, alone: bool = False) -> list[Row]:
     find = button(say("Find an opponent"), Action.FIND_OPPONENT, style=PRIMARY)
     board = button(say("Leaderboard"), Action.BOARD_PAGE, _NOBODY, Board.WINS, Period.SEASON, 0)
     return [[play] if alone else [play, find], [button(say("Daily deal"), Action.DAILY), board]]
+
+
+def opponent_found(lobby: Lobby) -> Page:
+    host = lobby.host.user
+    return Page(sentences(mention(host), whereabouts(lobby, host).content), pings=[host])

@@ -8,7 +8,8 @@ from bot.ui.names import names_by_id
 from bot.ui.page import Page
 from bot.ui.refusals import WORDING
 from bot.ui.table import names_at
-from bot.ui.text import dotted, listed, plain
+from bot.ui.text import dotted, lines, listed, plain
+from bot.ui.tournaments.table import heading_of, with_verdict
 from bot.ui.wording import say
 
 _LONGEST_NAME = 100
@@ -18,12 +19,17 @@ def line_page(table: TableView | None) -> Page:
     """Discord draws the way into the thread beneath it."""
     if table is None:
         return Page(WORDING[Why.UNREADABLE].said())
+    heading = table.fixture and heading_of(table.fixture)
+    return with_verdict(Page(lines(heading, _news(table))), table)
+
+
+def _news(table: TableView) -> str:
     names = names_at(table)
     if ending := endings.headline(table, names):
-        return Page(linked(dotted(listed(names), ending), table))
+        return linked(dotted(listed(names), ending), table)
     if not table.thread:  # and the line could not be deleted
-        return Page(say("{players} sat down to play.", players=listed(names)))
-    return Page(say("🃏 {players} are playing in the thread below.", players=listed(names)))
+        return say("{players} sat down to play.", players=listed(names))
+    return say("🃏 {players} are playing in the thread below.", players=listed(names))
 
 
 def thread_name(table: TableView) -> str:

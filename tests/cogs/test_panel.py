@@ -85,6 +85,18 @@ async def test_the_first_to_look_opens_a_lobby_and_the_next_joins_it(room, panel
     assert len((await room.view()).seats) == 2
 
 
+@pytest.mark.parametrize("label", [FIND, "Join"])
+async def test_a_waiting_host_is_called_once_and_only_while_they_have_company(room, panel, label):
+    await room.press(room.ben, FIND)
+    await room.press(room.cy, label)
+    assert "Press **Start** there" in room.posts[-1].content
+    assert room.posts[-1].content.endswith(f"/{room.lobby.id})")
+    await room.press(room.cy, "Leave")
+    assert room.posts == [panel, room.lobby]
+    await room.press(room.cy, label)
+    assert room.pinged() == [room.ben.id]
+
+
 async def test_the_fourth_starts_the_game(room, panel):
     for member in room.members:
         await room.press(member, FIND)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.engine.rules import Length
@@ -9,6 +11,7 @@ from bot.play.clock import DAY
 from bot.play.refusals import Why
 from bot.play.tournaments.rounds import PAUSE_SECONDS
 from bot.store import titles, tournaments
+from bot.ui.text import when
 from tests.cogs.test_champion_role import arrange, choose, holders
 from tests.room import controls_of, labels_of, private, refusal, text_of
 
@@ -168,6 +171,8 @@ async def test_when_time_is_up_auto_stays_on_and_only_who_pressed_goes_on(room, 
 
     await room.wait(5.5)
     assert [seat.order for seat in (await room.stored(busy)).seats] == [Order.AUTO] * 2
+    assert "Auto has taken over" in room.now(busy).content
+    assert "Auto is finishing" in room.newest("Bracket").content
     assert refusal(await room.press(absent, "Flip", busy)) is Why.TIME_UP
     await room.wait(AUTO)
     assert await cup.verdicts() == [(Way.PLACED, present.id), (Way.NOBODY, None)]
@@ -188,13 +193,22 @@ async def test_a_bye_alone_crowns_nobody(room, cup):
 async def test_the_clock_stands_still_while_the_bot_is_down(room, cup):
     await cup.start()
     await room.wait(60)
-    before = cup.text
+    ((table, (present, *_)),) = await cup.heats()
+    await room.press(present, "Flip", table)
+    shown = [cup.message, room.newest("Bracket"), table]
+
+    def deadlines():
+        return {int(re.search(r"<t:(\d+):R>", text_of(room.now(each)))[1]) for each in shown}
+
+    (before,), since = deadlines(), len(room.env.http_requests)
     await room.restart(down_for=3600)
-    assert cup.text != before
+    (after,) = deadlines()
+    assert 3600 <= after - before <= 3620
+    assert room.pinged(since) == []
     await room.wait(ROUND - 70)
     assert await cup.phase() is Phase.PLAYING
     await room.wait(30 + AUTO)
-    assert await cup.phase() is Phase.DESERTED
+    assert await cup.phase() is Phase.WON
 
 
 async def test_a_tie_is_settled_by_a_coin_toss_that_is_shown(room, cup):
@@ -215,8 +229,13 @@ async def test_a_walkover_is_for_a_player_who_turns_up(room, cup, claimed):
     (table, (quitter, other)), _ = await cup.heats()
     await room.press(quitter, "Flip", table)
     await room.surrender(quitter)
+    ping = room.posts[-1]
+    assert f"<@{other.id}>" in ping.content
+    for message in (ping, room.now(table)):
+        assert "goes on by pressing" in message.content
+        assert "My table" in labels_of(message)
     if claimed:
-        assert "You go on" in private(await room.press(other, "My table", room.now(table)))
+        assert "You go on" in private(await room.press(other, "My table", ping))
     await room.wait(ROUND + AUTO)
     assert (await cup.verdicts())[0] == (
         (Way.WALKOVER, other.id) if claimed else (Way.NOBODY, None)
@@ -337,3 +356,60 @@ async def test_only_a_managers_tournament_passes_the_role_on(room, cup):
     await cup.start()
     await cup.play_round()
     assert [each.id for each in holders(room, role)] == [(await cup.stored()).champion.user]
+
+
+async def test_a_table_that_is_pressed_before_the_call_gets_the_clock_too(room, cup):
+    await cup.open()
+    await room.press(room.ana, "Start")
+    await room.press(room.ana, "Flip")
+    assert "when time is up" in room.table.content
+    await room.wait(2)
+    assert when((await cup.stored()).deadline) in room.table.content
+
+
+async def test_a_deletion_leaves_no_mention_on_the_call(room, cup):
+    await cup.start()
+    call, since = room.newest("Bracket"), len(room.env.http_requests)
+    await forget(room, room.dee)
+    mentioned = [each for each in room.members if f"<@{each.id}>" in room.now(call).content]
+    assert mentioned == [room.ana, room.ben, room.cy]
+    assert len(room.pinged(since)) == 3  # by the table, as after any surrender
+
+
+async def test_a_mended_game_stalls_no_bracket(room, cup, errors):
+    await cup.start(seats=2)
+    (lost, unlucky), (sound, players) = await cup.heats()
+    db, key = room.club.db, (await room.stored(lost)).id
+    state = await db.live.value("SELECT state FROM tables WHERE id = ?", key)
+    await db.write("UPDATE tables SET state = '{' WHERE id = ?", key)
+    room.club.keeper.reread()
+    await room.press(unlucky[0], "Flip", lost)
+    errors.clear()
+    await db.write("UPDATE tables SET state = ? WHERE id = ?", state, key)
+    await room.restart()
+    for player in players:
+        await room.press(player, "Auto", sound)
+    await room.wait(AUTO + PAUSE_SECONDS)
+    assert (await cup.stored()).rounds[-1].is_final
+
+
+async def test_rules_that_can_go_round_for_ever_stall_no_bracket(room, cup):
+    await room.slash(room.ana, "houserules save", name="Loop", pickup="winner-first")
+    await cup.start(rules="Loop", length="full", seats=2, round=1)
+    for member in room.members:
+        await room.slash(member, "flip")
+    await room.wait(2 * (60 + 2 * AUTO))
+    assert (await cup.stored()).over
+
+
+async def test_cancel_asks_first_once_a_crowd_has_joined(room, cup):
+    await cup.open()
+    await room.press(room.ana, "Cancel")
+    assert await cup.phase() is Phase.CANCELLED
+    await cup.open(*room.members, room.server.add_member(room.env.create_user("Eve")))
+    for answer, phase in (("Keep it", Phase.SIGN_UP), ("Call it off", Phase.CANCELLED)):
+        asked = await room.press(room.ana, "Cancel")
+        assert "5 players" in private(asked)
+        await room.press(room.ana, answer, asked.response)
+        assert await cup.phase() is phase
+    assert "was cancelled" in cup.text

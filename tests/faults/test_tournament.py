@@ -3,8 +3,9 @@ import random
 
 import pytest
 
-from bot.model.tournament import MAX_ENTRANTS
+from bot.model.tournament import MAX_ENTRANTS, Phase
 from bot.play.refusals import Why
+from bot.store import tournaments
 from bot.ui.refusals import WORDING
 from tests.faults.database import reading
 from tests.faults.game_night import GameNight
@@ -108,3 +109,63 @@ async def test_a_deleted_thread_stalls_no_bracket(bot, server, channel):
     thread.delete()
     (post,) = await until(lambda: night.announcements)
     assert f"<@{present.id}>" in post.text
+
+
+async def test_a_tables_line_names_its_round_drops_a_deleted_name_and_says_who_goes_on(
+    bot, server, channel
+):
+    await server.member("Mia", manage_guild=True).slash(channel, "settings", threads=True)
+    night = GameNight(channel, 4)
+    await night.open(round=1)
+    present, *_, leaver = night.members
+    await until(lambda: present.pings)
+    _, line, _ = channel.messages
+    assert line.text.startswith("🏆 **Final**")
+    assert leaver.name in line.text
+    await leaver.press_id(night.bracket, "war:forget")
+    await until(lambda: leaver.name not in line.text)
+    assert "are playing" in line.text
+    await present.slash(channel, "auto")
+    await until(lambda: f"**{present.name}** is the champion" in line.text, timeout=120)
+
+
+@pytest.mark.parametrize("permission", ["send_messages", "embed_links", "attach_files"])
+async def test_it_is_announced_though_the_bot_loses_a_permission_midway(bot, channel, permission):
+    night = GameNight(channel, 3)
+    await night.open()
+    await until(lambda: night.members[0].pings)
+    channel.deny(permission)
+    for member in night.members:
+        await member.slash(channel, "auto")
+    await until(lambda: night.announcements, timeout=60)
+
+
+async def test_a_kill_after_each_of_its_steps_loses_and_doubles_nothing(bot, channel, monkeypatch):
+    night, steps, struck = GameNight(channel, 4), set(), asyncio.Event()
+    save = tournaments.save
+
+    async def save_and_die(sql, tournament):
+        await save(sql, tournament)
+        if (step := (tournament.phase, tournament.rounds)) not in steps:
+            steps.add(step)
+            sql.afterwards += [asyncio.current_task().cancel, struck.set]
+
+    async def revive():
+        while await struck.wait():
+            struck.clear()
+            await bot.restart()
+
+    await night.open(seats=2, round=1)
+    monkeypatch.setattr(tournaments, "save", save_and_die)
+    reviver = asyncio.create_task(revive())
+    for calls in (1, 2):
+        await until(lambda n=calls: any(each.pings >= n for each in night.members), timeout=300)
+        await asyncio.sleep(20)
+        for member in night.members:
+            await member.slash(channel, "flip")
+    await until(lambda: night.announcements, timeout=300)
+    await asyncio.sleep(60)
+    reviver.cancel()
+    assert {phase for phase, _ in steps} >= {Phase.TIME_UP, Phase.PAUSE, Phase.DEALING, Phase.WON}
+    assert sorted(member.pings for member in night.members) == [1, 1, 2, 3]
+    assert await titles(bot) == [1]

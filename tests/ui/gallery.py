@@ -190,7 +190,7 @@ def lobbies():
         one = Lobby(ID, ID, ID, 0, kind, HOUSE_RULES[-1], Length.FULL, guests, stage=stage)
         one.left, one.declined = others[0], [others[2], *ODD_MEMBERS]
         yield partial(lobby.lobby_page, LobbyView(one, tuple(VARIANTS), Unranked.DAILY_LIMIT, 500))
-        yield notice(Topic.ASKED_AGAIN, one)
+        yield from (notice(topic, one) for topic in (Topic.ASKED_AGAIN, Topic.JOINED))
     yield partial(asides.already_seated, ID, one)
     for variant, typical in product(VARIANTS, (None, MANY)):
         again = replace(one, variant=variant, stage=Stage.WAITING, kind=Kind.DUEL, rematch_of=1)

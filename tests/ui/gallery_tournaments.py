@@ -13,6 +13,7 @@ from bot.play.debts import Finale, NoticeView
 from bot.play.view import table_view
 from bot.ui.notices import notice_page
 from bot.ui.table import table_page
+from bot.ui.threads import line_page
 from bot.ui.tournaments import calls
 from bot.ui.tournaments.bracket import bracket_page
 from tests.ui.gallery import HOUSE_RULES, ID, LONGEST, notice, results_for_two, table_of
@@ -46,22 +47,24 @@ def tournaments():
         yield from (partial(bracket_page, won, page) for page in range(9))
         yield from (partial(calls.standing, won, user) for user in (0, won.champion.user))
         yield from (notice(Topic.CHAMPION, Finale(each, pictures=True)) for each in (cup, won))
-    yield calls.CANCELLED.said
+    yield from (calls.CANCELLED.said, partial(calls.cancel_question, cup))
     yield from tournament_tables()
 
 
 def round_pages(cup):
     yield partial(bracket_page, cup)
     yield from (partial(calls.standing, cup, ID + n) for n in (-1, 0, 1, 2))
-    for version in (0, 1):
+    for withdrawn in (False, True):
         call = Notice(None, Topic.ROUND, ID, 0, members=cup.entrants[:64], round=len(cup.rounds))
-        yield partial(notice_page, NoticeView(replace(call, version=version), cup))
+        yield partial(notice_page, NoticeView(replace(call, withdrawn=withdrawn), cup))
 
 
 def tournament_tables():
     view = table_view(table_of(CLASSIC, 4))._replace(fixture=Fixture(ID, 7, 64, final=False))
     yield from (partial(calls.way_to, each) for each in (view, view._replace(copy=None)))
     final = view._replace(fixture=Fixture(ID, 7, 1, final=True, time_up=True))
+    timed = view._replace(fixture=view.fixture._replace(deadline=1))
+    yield from (partial(draw, t) for draw in (table_page, line_page) for t in (view, timed))
     yield from (partial(draw, final) for draw in (table_page, calls.way_to))
     for way, player, shown in product(Way, (0, 1), (view, final)):
         verdict = Verdict(way, None if way is Way.NOBODY else player)

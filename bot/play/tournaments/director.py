@@ -1,6 +1,7 @@
 """What time does to a tournament. Each step can be repeated, so a kill loses nothing."""
 
 from collections.abc import Callable
+from functools import partial
 
 from bot.model.bracket import Verdict, Way
 from bot.model.table import Closing, Order, Table
@@ -32,11 +33,14 @@ class Director:
             phase, moved = tournament.phase, self._mind_the_clock(tournament)
             if is_due := self._clock.now() >= tournament.deadline:
                 await self._move_on(sql, tournament)
-            await rounds.keep(
-                sql, tournament, self._clock, redraw=moved or tournament.phase != phase
-            )
-        if is_due and tournament.phase in _INSTRUCTIONS:
-            await self._instruct_tables(tournament)
+            redraw = moved or tournament.phase is not phase
+            if redraw and phase is Phase.PLAYING:
+                await notices.renew_pings(sql, tournament_id)  # the call shows the clock too
+            await rounds.keep(sql, tournament, self._clock, redraw=redraw)
+        if tournament.phase is Phase.PLAYING:
+            await self._instruct(tournament, partial(_show_the_clock, tournament.deadline))
+        elif is_due and tournament.phase in _INSTRUCTIONS:
+            await self._wind_up(tournament)
 
     def _has_had_its_day(self, tournament: Tournament) -> bool:
         return self._clock.now() >= tournament.changed_at + rounds.length_of(tournament)
@@ -67,13 +71,20 @@ class Director:
             case phase if phase not in _INSTRUCTIONS:
                 rounds.enter(tournament, phase, clock)
 
-    async def _instruct_tables(self, told: Tournament) -> None:
+    async def _instruct(
+        self, tournament: Tournament, instruction: Callable[[Table], None]
+    ) -> list[int]:
+        """Return the tables that are lost."""
         lost = []
-        for table_id in _tables_of(told):
+        for table_id in _tables_of(tournament):
             try:
-                await self._dealer.instruct(table_id, _INSTRUCTIONS[told.phase])
+                await self._dealer.instruct(table_id, instruction)
             except Refusal:
                 lost.append(table_id)
+        return lost
+
+    async def _wind_up(self, told: Tournament) -> None:
+        lost = await self._instruct(told, _INSTRUCTIONS[told.phase])
         async with self._db.transaction() as sql:
             tournament = await tournaments.load(sql, told.id)
             if tournament and tournament.phase is told.phase:
@@ -94,6 +105,13 @@ def _tables_of(tournament: Tournament) -> list[int]:
     """Those that have yet to end."""
     latest = tournament.rounds[-1].heats if tournament.rounds else ()
     return [heat.table for heat in latest if heat.verdict is None]
+
+
+def _show_the_clock(deadline: float, table: Table) -> None:
+    """A table that nobody has pressed shows it from its first press, which spares an edit."""
+    if table.fixture and table.fixture.deadline != deadline:
+        table.fixture = table.fixture._replace(deadline=deadline)
+        table.version += any(seat.pressed for seat in table.seats)
 
 
 def _go_on_auto(table: Table) -> None:

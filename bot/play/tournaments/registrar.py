@@ -23,7 +23,7 @@ from bot.play.house import find_variant
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.play.tournaments import rounds
-from bot.store import members, servers, tournaments
+from bot.store import members, notices, servers, tournaments
 from bot.store.database import Database, Sql
 
 _RANGES = {"starts": (1, MAX_STARTS), "seats": (MIN_SEATS, MAX_SEATS), "round": (1, MAX_ROUND)}
@@ -79,16 +79,18 @@ class Registrar:
             return tournament
 
     async def cancel(
-        self, request: Request, tournament_id: int | None, *, moderator: bool
+        self, request: Request, tournament_id: int | None, *, moderator: bool, sure: bool
     ) -> Tournament:
+        """Unless they are `sure`, one with more entrants than a lobby holds is left as it is."""
         async with self._db.transaction() as sql:
             tournament = await _find(sql, request, tournament_id)
             if tournament.over:
                 raise Refusal(Why.NO_TOURNAMENT)
             if not (moderator or request.person.user == tournament.host.user):
                 raise Refusal(Why.NOT_YOURS_TO_CANCEL, name=tournament.host.name)
-            await _call_off(sql, tournament, self._clock)
-            await rounds.keep(sql, tournament, self._clock)
+            if sure or len(tournament.entrants) <= MAX_SEATS:
+                await _call_off(sql, tournament, self._clock)
+                await rounds.keep(sql, tournament, self._clock)
             return tournament
 
     async def look(self, request: Request, tournament_id: int | None = None) -> Tournament:
@@ -142,6 +144,7 @@ async def withdraw(sql: Sql, server: int, forgotten: Member, clock: Clock) -> No
                 tournament.host = heirs[0]
             elif not tournament.over:
                 await _call_off(sql, tournament, clock)
+        await notices.renew_pings(sql, tournament.id)  # the round's call may mention them
         await rounds.keep(sql, tournament, clock)
 
 

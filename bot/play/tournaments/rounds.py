@@ -136,6 +136,8 @@ async def _crown(sql: Sql, tournament: Tournament, clock: Clock) -> None:
 async def _post(
     sql: Sql, tournament: Tournament, topic: Topic, called: list[Member], clock: Clock
 ) -> None:
-    notice = Notice(tournament.place, topic, tournament.id, clock.now(), members=called)
+    """Should the bot lose its leave to post, the bracket's token may still serve."""
+    copy = tournament.copy and tournament.copy.for_a_new_post()
+    notice = Notice(tournament.place, topic, tournament.id, clock.now(), copy, called)
     notice.round, notice.language = len(tournament.rounds), tournament.language
     await notices.add(sql, notice)

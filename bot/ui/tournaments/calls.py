@@ -5,7 +5,7 @@ from bot.model.notice import Notice
 from bot.model.tournament import Phase, Tournament
 from bot.play.view import TableView
 from bot.ui.asides import linked
-from bot.ui.controls import Action, button
+from bot.ui.controls import GRAVE, Action, button
 from bot.ui.names import names_by_id
 from bot.ui.page import Page
 from bot.ui.text import lines, listed, mention, when
@@ -28,6 +28,8 @@ def call_page(notice: Notice, tournament: Tournament) -> Page:
         " Time is up {when}.",
         when=when(tournament.deadline),
     )
+    if tournament.phase is Phase.TIME_UP:
+        text = say("Time is up, so Auto is finishing the round.")
     content = lines(" ".join(map(mention, users)), f"**{name}** · {text}")
     return Page(content, rows=[[my_table(tournament.id), bracket]], pings=users)
 
@@ -40,6 +42,16 @@ def _result(played: Round, tournament: Tournament) -> str:
         return say_count("{count} player goes on.", "{count} players go on.", len(through))
     who = listed(f"**{names[player]}**" for player in through)
     return say_count("{names} goes on.", "{names} go on.", len(through), names=who)
+
+
+def cancel_question(tournament: Tournament) -> Page:
+    text = say_count(
+        "Cancel this tournament? {count} player has joined.",
+        "Cancel this tournament? {count} players have joined.",
+        len(tournament.entrants),
+    )
+    yes = button(say("Call it off"), Action.CANCEL_TOURNAMENT, tournament.id, 1, style=GRAVE)
+    return Page(text, rows=[[yes, button(say("Keep it"), Action.NEVER_MIND)]])
 
 
 def way_to(table: TableView) -> Page:

@@ -3,9 +3,10 @@
 from bot.model.bracket import Verdict, Way
 from bot.model.tournament import Fixture
 from bot.play.view import TableView
+from bot.ui.controls import Row
 from bot.ui.names import names_by_id
 from bot.ui.page import GOLD, GREEN, Page
-from bot.ui.text import dotted, lines
+from bot.ui.text import dotted, lines, when
 from bot.ui.tournaments.words import my_table, round_name
 from bot.ui.wording import later, say
 
@@ -13,25 +14,49 @@ _AT_STAKE = later("This game is for the cup!")
 
 
 def in_tournament(page: Page, table: TableView, fixture: Fixture) -> Page:
-    (embed,), verdict = page.embeds, fixture.verdict
-    name = round_name(fixture.round, final=fixture.final)
     if fixture.final:
-        embed.title = dotted(f"🏆 {name}", embed.title)
-        heading = None if table.over else f"## {_AT_STAKE.said()}"
+        (embed,) = page.embeds
+        embed.title = dotted(f"🏆 {round_name(fixture.round, final=True)}", embed.title)
         if embed.colour and embed.colour.value == GREEN:
             embed.colour = GOLD
+        heading = None if table.over else f"## {_AT_STAKE.said()}"
     else:
-        where = dotted(name, say("Table {number}", number=fixture.number))
-        heading = f"🏆 **{where}**"
-    to_claim = [[my_table(fixture.tournament)]] if verdict and verdict.way is Way.UNCLAIMED else []
-    return page._replace(
-        content=lines(heading, verdict and _who_goes_on(table, fixture, verdict), page.content)
-        or None,
-        rows=[*page.rows, *to_claim],
-    )
+        heading = heading_of(fixture)
+    news = _who_goes_on(table) if table.over else f"-# ⏱️ {_clock(fixture)}"
+    content = lines(heading, news, page.content) or None
+    return page._replace(content=content, rows=[*page.rows, *_to_claim(table)])
 
 
-def _who_goes_on(table: TableView, fixture: Fixture, verdict: Verdict) -> str:
+def heading_of(fixture: Fixture) -> str:
+    number = None if fixture.final else say("Table {number}", number=fixture.number)
+    return f"🏆 **{dotted(round_name(fixture.round, final=fixture.final), number)}**"
+
+
+def with_verdict(page: Page, table: TableView) -> Page:
+    """For any other message that tells how a table ended, since its winner may not go on."""
+    content = lines(page.content, _who_goes_on(table))
+    return page._replace(content=content, rows=[*page.rows, *_to_claim(table)])
+
+
+def _clock(fixture: Fixture) -> str:
+    """One short line throughout, so that Flip stays put."""
+    if fixture.time_up:
+        return say("Auto has taken over.")
+    if fixture.deadline is None:
+        return say("Auto takes over when time is up.")
+    return say("Auto takes over {when}.", when=when(fixture.deadline))
+
+
+def _to_claim(table: TableView) -> list[Row]:
+    match table.fixture:
+        case Fixture(tournament, verdict=Verdict(Way.UNCLAIMED)):
+            return [[my_table(tournament)]]
+    return []
+
+
+def _who_goes_on(table: TableView) -> str | None:
+    if not ((fixture := table.fixture) and (verdict := fixture.verdict)):
+        return None
     if verdict.winner is None:
         return say("Nobody goes on: only a player who pressed and stayed can.")
     name = f"**{names_by_id(seat.member for seat in table.seats)[verdict.winner]}**"
