@@ -1,3 +1,4 @@
+from bot.play.clock import HOUR
 import asyncio
 import random
 
@@ -169,3 +170,32 @@ async def test_a_kill_after_each_of_its_steps_loses_and_doubles_nothing(bot, cha
     assert {phase for phase, _ in steps} >= {Phase.TIME_UP, Phase.PAUSE, Phase.DEALING, Phase.WON}
     assert sorted(member.pings for member in night.members) == [1, 1, 2, 3]
     assert await titles(bot) == [1]
+
+
+async def cut_the_gateway(bot, _clock):
+    gateway = bot.discord.gateway
+    gateway.reachable.clear()
+    gateway.drop()
+    await asyncio.sleep(200)
+    gateway.reachable.set()
+    await until(lambda: gateway.connected, timeout=600)
+
+
+async def jump_ahead(_bot, clock):
+    clock.skew = HOUR
+
+
+async def jump_back(_bot, clock):
+    clock.skew = -HOUR
+
+
+@pytest.mark.parametrize("upset", [cut_the_gateway, jump_ahead, jump_back])
+async def test_a_round_keeps_its_length_whatever_befalls_the_clock(bot, channel, clock, upset):
+    night = GameNight(channel, 3)
+    await night.open(round=1)
+    await until(lambda: night.members[0].pings)
+    await upset(bot, clock)
+    await asyncio.sleep(45)
+    await night.members[0].slash(channel, "flip")
+    (post,) = await until(lambda: night.announcements, timeout=45)
+    assert f"<@{night.members[0].id}>" in post.text
