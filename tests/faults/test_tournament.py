@@ -1,10 +1,10 @@
-from bot.play.clock import HOUR
 import asyncio
 import random
 
 import pytest
 
 from bot.model.tournament import MAX_ENTRANTS, Phase
+from bot.play.clock import HOUR
 from bot.play.refusals import Why
 from bot.store import tournaments
 from bot.ui.refusals import WORDING
