@@ -1,5 +1,6 @@
 import asyncio
 import random
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -199,3 +200,13 @@ async def test_a_round_keeps_its_length_whatever_befalls_the_clock(bot, channel,
     await night.members[0].slash(channel, "flip")
     (post,) = await until(lambda: night.announcements, timeout=45)
     assert f"<@{night.members[0].id}>" in post.text
+
+
+async def test_a_join_is_saved_once(bot, channel, monkeypatch):
+    ana, ben = map(channel.server.member, ("Ana", "Ben"))
+    bracket = (await ana.slash(channel, "tournament create")).message
+    await asyncio.sleep(5)
+    monkeypatch.setattr(tournaments, "save", save := AsyncMock(wraps=tournaments.save))
+    await ben.press(bracket, "Join")
+    await asyncio.sleep(5)
+    assert save.await_count == 1

@@ -124,6 +124,7 @@ class Registrar:
             if tournament.phase is not Phase.SIGN_UP:
                 raise Refusal(Why.NO_TOURNAMENT if tournament.over else Why.TOURNAMENT_STARTED)
             yield sql, tournament
+            tournament.copy = newest(tournament.copy, request.copy)  # which spares a second commit
             await rounds.keep(sql, tournament, self._clock)
 
 
