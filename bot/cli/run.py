@@ -87,12 +87,7 @@ async def _play(bot: Warbot, config: Config) -> None:
         servers = counted(len(bot.guilds), "server")
         print(f"Ready as {bot.user}, in {servers}. Ctrl-C stops the bot.", flush=True)
 
-    async def on_shard_ready(shard: int) -> None:
-        if shard == bot.own_shards[0]:
-            await warm_up()
-
-    await log_in(bot, config)
+    await asyncio.gather(log_in(bot, config), warm_up())
     print(f"Invite the bot to a server: {invite_link(bot)}", flush=True)
     bot.add_listener(on_ready)
-    bot.add_listener(on_shard_ready)
     await bot.connect()

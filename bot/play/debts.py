@@ -10,7 +10,7 @@ from bot.model.notice import Notice, Topic
 from bot.model.share import WHOLE, Share
 from bot.model.tournament import Tournament
 from bot.play.clock import Clock
-from bot.play.daily_shares import SharedScore, shared_score
+from bot.play.daily.shares import SharedScore, shared_score
 from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view
@@ -98,6 +98,10 @@ class Debts:
                         await notices.save(sql, notice)
             case SubjectKind.LINE:
                 await self._threads.note_copy(subject.id, copy)
+
+    def note_shown(self, subject: Subject, version: int) -> None:
+        """Like `settle`, for a version that is not final. It waits for nothing."""
+        debts.settle(self._db, subject, version)
 
     async def settle(self, subject: Subject, version: int, *, final: bool) -> None:
         """That version has been shown, or never will be."""

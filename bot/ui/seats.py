@@ -10,6 +10,7 @@ from bot.engine.rules import Ace
 from bot.engine.view import GameView, HandView
 from bot.model.member import Member
 from bot.ui.cards import card_label, card_labels
+from bot.ui.languages import remembered
 from bot.ui.pictures.scene import SEAT_MARKS
 from bot.ui.text import dotted, lines, ordinal
 from bot.ui.wording import percent, say, say_count
@@ -26,20 +27,28 @@ def seat_lines(
     level: Level = Level.CASUAL,
 ) -> str:
     """Each seat's card, count and chance. Its war cards and won pile follow, unless `pictured`."""
+    rows: list[str | None] = []
+    for seat, (figures, more) in enumerate(
+        _figures(battle, game.cards_alone, pictured, odds, level)
+    ):
+        note = notes[seat] if notes else None
+        rows += dotted(f"{SEAT_MARKS[seat]} {names[seat]}", figures, note), more and f"↳ {more}"
+    return lines(*rows)
+
+
+@remembered
+def _figures(
+    battle: Battle, game: GameView, pictured: bool, odds: bool, level: Level
+) -> list[tuple[str, str]]:
+    """By seat, what follows its name, and what goes below that."""
     shares, rows = chances(game, level) if odds and not game.outcome else None, []
     for seat, hand in enumerate(game.hands):
         ups, downs = cards_of(battle, seat)
         card = f"**{card_label(ups[-1])}**" if ups else None
         chance = percent(shares[seat]) if shares and not hand.exit else None
-        note = notes[seat] if notes else None
-        rows.append(
-            dotted(f"{SEAT_MARKS[seat]} {names[seat]}", card, _standing(hand, game), chance, note)
-        )
-        if not pictured and (
-            details := dotted(_earlier(ups), _face_down(downs), _won_pile(hand, game))
-        ):
-            rows.append(f"↳ {details}")
-    return lines(*rows)
+        more = "" if pictured else dotted(_earlier(ups), _face_down(downs), _won_pile(hand, game))
+        rows.append((dotted(card, _standing(hand, game), chance), more))
+    return rows
 
 
 def level_note(member: Member, level: Level, game: GameView) -> str | None:
@@ -49,20 +58,26 @@ def level_note(member: Member, level: Level, game: GameView) -> str | None:
 
 def cards_of(battle: Battle, seat: int) -> tuple[list[Card], list[Card]]:
     """The seat's face-up and face-down cards, each in the order laid."""
-    lays = [lay for lay in battle.lays if lay.seat == seat]
-    ups = [lay.up for lay in lays if lay.up is not None]
-    return ups, [card for lay in lays for card in lay.down]
+    ups: list[Card] = []
+    downs: list[Card] = []
+    for lay in battle.lays:
+        if lay.seat == seat:
+            downs += lay.down
+            if lay.up is not None:
+                ups.append(lay.up)
+    return ups, downs
 
 
 def aces(game: GameView) -> str | None:
     """Who is known to hold them. One ace changing hands moves the chances by some 20 points."""
     if game.rules.ace is Ace.LOW:
         return None
-    held = (
-        f"{mark} {len(hand.aces)}"
-        for mark, hand in zip(SEAT_MARKS, game.hands, strict=False)
-        if not hand.exit
-    )
+    return _aces(*[None if hand.exit else len(hand.aces) for hand in game.hands])
+
+
+@remembered
+def _aces(*counts: int | None) -> str:
+    held = (f"{SEAT_MARKS[seat]} {count}" for seat, count in enumerate(counts) if count is not None)
     return say("Aces seen: {holders}.", holders=dotted(*held))
 
 
@@ -72,7 +87,12 @@ def _standing(hand: HandView, game: GameView) -> str:
         return dotted(say("surrendered"), place)
     if hand.exit and place:
         return dotted(say("out"), place)
-    return dotted(say_count("{count} card", "{count} cards", hand.held), place)
+    return dotted(_cards(hand.held), place) if place else _cards(hand.held)
+
+
+@remembered
+def _cards(count: int) -> str:
+    return say_count("{count} card", "{count} cards", count)
 
 
 def _earlier(ups: list[Card]) -> str | None:
