@@ -7,7 +7,9 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
+
+Work: TypeAlias = Coroutine[Any, Any, None]
 
 STOP_SECONDS = 8.5  # Docker kills a container ten seconds after asking it to stop
 _CANCEL_AGAIN_SECONDS = 0.1
@@ -42,19 +44,22 @@ def _leave() -> NoReturn:
         os._exit(0)
 
 
-async def until(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
-    """Run the work, and cancel it if the stop comes first."""
-    working, stopping = asyncio.create_task(work), asyncio.create_task(stop.wait())
-    await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
+async def until(stop: asyncio.Event, work: Work, *rivals: Work) -> None:
+    """Run the work and any rivals until one ends or the stop comes, and cancel the rest."""
+    tasks = [asyncio.create_task(each) for each in (work, *rivals)]
+    stopping = asyncio.create_task(stop.wait())
+    await asyncio.wait([*tasks, stopping], return_when=asyncio.FIRST_COMPLETED)
     stopping.cancel()
-    while working.cancel():  # discord.py swallows a cancellation that finds it reconnecting
-        await asyncio.wait([working], timeout=_CANCEL_AGAIN_SECONDS)
-    if not working.cancelled():
-        working.result()
+    for working in tasks:
+        while working.cancel():  # discord.py swallows a cancellation that finds it reconnecting
+            await asyncio.wait([working], timeout=_CANCEL_AGAIN_SECONDS)
+    for working in tasks:
+        if not working.cancelled():
+            working.result()
 
 
 @asynccontextmanager
-async def meanwhile(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+async def meanwhile(work: Work) -> AsyncIterator[None]:
     """Run the work beside the block, and cancel it at the end."""
     working = asyncio.create_task(work)
     try:
