@@ -19,7 +19,7 @@ from bot.play.keeper import Keeper
 from bot.play.retention import Retention
 from bot.play.tournaments import registrar
 from bot.play.view import TableView, table_view
-from bot.store import daily, departures, members, tables, trophies
+from bot.store import daily, departures, members, tables, threads, trophies
 from bot.store.database import Database, Sql
 
 Records: TypeAlias = dict[int, Member]
@@ -92,6 +92,8 @@ class Departures:
                 if mark and seat.member.id == mark.id:
                     seat.member = mark
                     await self._dealer.see_out(sql, table, number)
+            if not table.over:  # else its end has seen to that
+                await threads.renew_line(sql, table.id)
             departure.tables.append(table_view(table))
         for server, mark in marks.items():
             departure.lobbies.extend(await seating.withdraw(sql, server, mark))
