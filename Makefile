@@ -49,6 +49,7 @@ bench: .venv/.bench
 	$(BIN)/python -m benchmarks.kills
 	$(BIN)/python -m benchmarks.restarts
 	$(BIN)/python -m benchmarks.surges
+	$(BIN)/python -m benchmarks.tournament
 	$(BIN)/python -m benchmarks.odds
 	$(BIN)/python -m benchmarks.sharp
 	$(BIN)/python -m benchmarks.engine $(CASES)

@@ -49,3 +49,14 @@ def test_every_file_that_a_page_names_exists(path):
     sources = re.findall(r"`((?:bot|cogs|tests|benchmarks)/[\w/.]+)`", text)
     named = [path.parent / link for link in links] + [ROOT / source for source in sources]
     assert [each for each in named if not each.exists()] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_every_heading_that_a_page_links_to_exists(path):
+    def anchors(target):
+        headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
+        return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+    links = re.findall(r"\]\(([\w./]*)#([^)]+)\)", path.read_text(encoding="utf-8"))
+    broken = [(to, at) for to, at in links if at not in anchors(path.parent / (to or path.name))]
+    assert broken == []
