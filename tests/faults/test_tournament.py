@@ -1,10 +1,13 @@
 import asyncio
 import random
+from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.model.tournament import MAX_ENTRANTS
+from bot.model.tournament import MAX_ENTRANTS, Phase
+from bot.play.clock import HOUR
 from bot.play.refusals import Why
+from bot.store import tournaments
 from bot.ui.refusals import WORDING
 from tests.faults.database import reading
 from tests.faults.game_night import GameNight
@@ -108,3 +111,102 @@ async def test_a_deleted_thread_stalls_no_bracket(bot, server, channel):
     thread.delete()
     (post,) = await until(lambda: night.announcements)
     assert f"<@{present.id}>" in post.text
+
+
+async def test_a_tables_line_names_its_round_drops_a_deleted_name_and_says_who_goes_on(
+    bot, server, channel
+):
+    await server.member("Mia", manage_guild=True).slash(channel, "settings", threads=True)
+    night = GameNight(channel, 4)
+    await night.open(round=1)
+    present, *_, leaver = night.members
+    await until(lambda: present.pings)
+    _, line, _ = channel.messages
+    assert line.text.startswith("🏆 **Final**")
+    assert leaver.name in line.text
+    await leaver.press_id(night.bracket, "war:forget")
+    await until(lambda: leaver.name not in line.text)
+    assert "are playing" in line.text
+    await present.slash(channel, "auto")
+    await until(lambda: f"**{present.name}** is the champion" in line.text, timeout=120)
+
+
+@pytest.mark.parametrize("permission", ["send_messages", "embed_links", "attach_files"])
+async def test_it_is_announced_though_the_bot_loses_a_permission_midway(bot, channel, permission):
+    night = GameNight(channel, 3)
+    await night.open()
+    await until(lambda: night.members[0].pings)
+    channel.deny(permission)
+    for member in night.members:
+        await member.slash(channel, "auto")
+    await until(lambda: night.announcements, timeout=60)
+
+
+async def test_a_kill_after_each_of_its_steps_loses_and_doubles_nothing(bot, channel, monkeypatch):
+    night, steps, struck = GameNight(channel, 4), set(), asyncio.Event()
+    save = tournaments.save
+
+    async def save_and_die(sql, tournament):
+        await save(sql, tournament)
+        if (step := (tournament.phase, tournament.rounds)) not in steps:
+            steps.add(step)
+            sql.afterwards += [asyncio.current_task().cancel, struck.set]
+
+    async def revive():
+        while await struck.wait():
+            struck.clear()
+            await bot.restart()
+
+    await night.open(seats=2, round=1)
+    monkeypatch.setattr(tournaments, "save", save_and_die)
+    reviver = asyncio.create_task(revive())
+    for calls in (1, 2):
+        await until(lambda n=calls: any(each.pings >= n for each in night.members), timeout=300)
+        await asyncio.sleep(20)
+        for member in night.members:
+            await member.slash(channel, "flip")
+    await until(lambda: night.announcements, timeout=300)
+    await asyncio.sleep(60)
+    reviver.cancel()
+    assert {phase for phase, _ in steps} >= {Phase.TIME_UP, Phase.PAUSE, Phase.DEALING, Phase.WON}
+    assert sorted(member.pings for member in night.members) == [1, 1, 2, 3]
+    assert await titles(bot) == [1]
+
+
+async def cut_the_gateway(bot, _clock):
+    gateway = bot.discord.gateway
+    gateway.reachable.clear()
+    gateway.drop()
+    await asyncio.sleep(200)
+    gateway.reachable.set()
+    await until(lambda: gateway.connected, timeout=600)
+
+
+async def jump_ahead(_bot, clock):
+    clock.skew = HOUR
+
+
+async def jump_back(_bot, clock):
+    clock.skew = -HOUR
+
+
+@pytest.mark.parametrize("upset", [cut_the_gateway, jump_ahead, jump_back])
+async def test_a_round_keeps_its_length_whatever_befalls_the_clock(bot, channel, clock, upset):
+    night = GameNight(channel, 3)
+    await night.open(round=1)
+    await until(lambda: night.members[0].pings)
+    await upset(bot, clock)
+    await asyncio.sleep(45)
+    await night.members[0].slash(channel, "flip")
+    (post,) = await until(lambda: night.announcements, timeout=45)
+    assert f"<@{night.members[0].id}>" in post.text
+
+
+async def test_a_join_is_saved_once(bot, channel, monkeypatch):
+    ana, ben = map(channel.server.member, ("Ana", "Ben"))
+    bracket = (await ana.slash(channel, "tournament create")).message
+    await asyncio.sleep(5)
+    monkeypatch.setattr(tournaments, "save", save := AsyncMock(wraps=tournaments.save))
+    await ben.press(bracket, "Join")
+    await asyncio.sleep(5)
+    assert save.await_count == 1
