@@ -24,6 +24,7 @@ from bot.ui.refusals import refusal_page
 log = logging.getLogger(__name__)
 
 _INTERACTIONS_KEPT = 4096
+_DEFERENCE_SECONDS = 1
 
 
 class Desk:
@@ -44,6 +45,8 @@ class Desk:
         if task := asyncio.current_task():
             self.under_way.add(task)
             task.add_done_callback(self.under_way.discard)
+        if not self.club.db.is_up:  # a standby may have taken over, and its answer should win
+            await asyncio.sleep(_DEFERENCE_SECONDS)
         if self.closing:
             await self.fail(interaction, Refusal(Why.STOPPING))
             return False

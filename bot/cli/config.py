@@ -104,8 +104,8 @@ def load_config(environment: Mapping[str, str], folder: Path) -> Config:
         privacy_url=_link(values, "WARBOT_PRIVACY_URL"),
         terms_url=_link(values, "WARBOT_TERMS_URL"),
         support_url=_link(values, "WARBOT_SUPPORT_URL"),
-        status=status_address(values["WARBOT_STATUS"]),
-        backups=_backups(folder, values["WARBOT_BACKUPS"]),
+        status=status_address(_unless_off(values["WARBOT_STATUS"])),
+        backups=_backups(folder, _unless_off(values["WARBOT_BACKUPS"])),
         share=share,
     )
 
@@ -133,7 +133,13 @@ def _is_folder(path: Path) -> bool:
         return False
 
 
+def _unless_off(text: str) -> str:
+    return "" if text.lower() == "off" else text
+
+
 def _backups(folder: Path, name: str) -> Path | None:
+    if "://" in name:
+        raise Fault("WARBOT_BACKUPS must be a folder on this machine, not a URL.")
     try:
         return (folder / Path(name).expanduser()).resolve() if name else None
     except (OSError, RuntimeError, ValueError) as error:

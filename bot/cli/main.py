@@ -9,13 +9,14 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NoReturn
 
 from bot.cli import simulate
 from bot.cli.config import USE_PG_DUMP, USE_PG_RESTORE, Config, load_config
 from bot.cli.fault import Fault
 from bot.store.backups import restore
 from bot.store.files import UnusableDatabase, back_up, check_log
-from bot.store.postgres.url import Url
+from bot.store.postgres.url import Url, looks_like_url
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -38,8 +39,24 @@ def main(arguments: list[str] | None = None) -> int:
         return 0 if options.command in (_run, _demo) else simulate.INTERRUPTED
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """argparse repeats a misplaced argument, and a URL may hold a password."""
+        if looks_like_url(message):
+            message = "a URL goes only in WARBOT_DATABASE, or alone after `warbot copy`"
+        super().error(message)
+
+
+def _file(name: str) -> Path:
+    if "://" in name:
+        raise argparse.ArgumentTypeError(
+            "this must be a file. To move to PostgreSQL, use `warbot copy URL`"
+        )
+    return Path(name)
+
+
 def parser() -> argparse.ArgumentParser:
-    root = argparse.ArgumentParser(prog="warbot", description="War, the card game, for Discord.")
+    root = _Parser(prog="warbot", description="War, the card game, for Discord.")
     root.add_argument("--version", action="version", version=f"%(prog)s {version('warbot')}")
     commands = root.add_subparsers(
         required=True, metavar="{run,demo,check,backup,restore,copy,simulate}"
@@ -57,11 +74,11 @@ def parser() -> argparse.ArgumentParser:
     check.set_defaults(command=_check)
 
     backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
-    backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")
+    backup.add_argument("file", type=_file, metavar="FILE", help="a file that does not exist yet")
     backup.set_defaults(command=_backup)
 
     restoring = commands.add_parser("restore", help="replace the stopped bot's database")
-    restoring.add_argument("file", type=Path, metavar="FILE", help="a backup")
+    restoring.add_argument("file", type=_file, metavar="FILE", help="a backup")
     restoring.set_defaults(command=_restore)
 
     copying = commands.add_parser("copy", help="move the stopped bot's file to PostgreSQL")

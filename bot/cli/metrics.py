@@ -24,9 +24,9 @@ _HEALTHY = "1 while /healthz gives 200"
 _SCOPES = ("user", "global", "shared")
 
 
-async def report_of_a_standby() -> bytes:
+async def report_of_a_standby(*, healthy: bool) -> bytes:
     registry = _registry(standing_by=True)
-    Gauge("warbot_healthy", _HEALTHY, registry=registry).set(1)
+    Gauge("warbot_healthy", _HEALTHY, registry=registry).set(healthy)
     return prometheus_client.generate_latest(registry)
 
 

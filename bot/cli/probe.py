@@ -9,6 +9,7 @@ from pathlib import Path
 from bot.cli.address import Address
 from bot.cli.config import load_config
 from bot.cli.fault import Fault
+from bot.store.files import UnusableDatabase
 
 WELL, STANDING_BY = "ok", "standing by"
 _PATIENCE_SECONDS = 4
@@ -43,7 +44,7 @@ def main() -> int:
         if not (address := load_config(os.environ, Path.cwd()).status):
             raise Fault("WARBOT_STATUS is not set, so there is nobody to ask.")
         print(probe(address))
-    except Fault as fault:
+    except (Fault, UnusableDatabase) as fault:
         print(fault)
         return 1
     return 0

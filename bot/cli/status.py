@@ -18,6 +18,7 @@ from bot.cli.stopping import meanwhile
 
 # A stray client's malformed request is no error of the bot's, and needs no traceback.
 _UNHEARD = logging.Logger("status", logging.CRITICAL)
+_OUT_OF_TOUCH = "The database does not answer this standby, so it cannot take over."
 
 
 @asynccontextmanager
@@ -34,9 +35,15 @@ async def serving_status(bot: Warbot, address: Address) -> AsyncIterator[None]:
         yield
 
 
-def serving_standby(address: Address) -> AbstractAsyncContextManager[None]:
-    """A standby is doing its job, so nothing should restart it."""
-    return _serving(_app(lambda: (200, STANDING_BY), report_of_a_standby), address)
+def serving_standby(
+    address: Address, is_in_touch: Callable[[], bool]
+) -> AbstractAsyncContextManager[None]:
+    """A standby is doing its job for as long as it could take over."""
+
+    def verdict() -> tuple[int, str]:
+        return (200, STANDING_BY) if is_in_touch() else (503, _OUT_OF_TOUCH)
+
+    return _serving(_app(verdict, lambda: report_of_a_standby(healthy=is_in_touch())), address)
 
 
 def _app(

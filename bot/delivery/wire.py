@@ -10,7 +10,15 @@ import discord
 from cachetools import TTLCache
 
 from bot.delivery import tokens
-from bot.delivery.errors import CHANNEL_GONE, MESSAGE_GONE, Setback, TooSoon, Undelivered, within
+from bot.delivery.errors import (
+    CHANNEL_GONE,
+    MESSAGE_GONE,
+    TOKEN_GONE,
+    Setback,
+    TooSoon,
+    Undelivered,
+    within,
+)
 from bot.delivery.flights import fly
 from bot.delivery.pacer import Pacer
 from bot.delivery.payloads import already_on, picture_name
@@ -129,8 +137,11 @@ class Wire:
         return copy.for_a_new_post() if is_private else copy._replace(message=int(message["id"]))
 
     async def edit(self, channel: int, copy: Handle, page: Page) -> Handle:
-        def by_token(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return tokens.edit(self.client, copy, text, files)
+        async def by_token(text: dict[str, Any], files: Any) -> Any:
+            edited = await tokens.edit(self.client, copy, text, files)
+            if int(edited["id"]) != copy.message:  # an earlier run answered it with "not saved"
+                raise Undelivered("the token is another message's", TOKEN_GONE)
+            return edited
 
         def as_the_bot(text: dict[str, Any], files: Any) -> Awaitable[Any]:
             return self._message(channel, copy).edit(**text, attachments=files)

@@ -15,8 +15,8 @@ def open_store(
 ) -> AbstractAsyncContextManager[Database]:
     """Own that share of the database.
 
-    On PostgreSQL, if another process has the same shards, this calls `on_standby` and waits for
-    that one's end. A file that is in use is refused.
+    On PostgreSQL, if another process has the same shards, this waits for that one's end, and
+    calls `on_standby` each time it finds them still taken. A file that is in use is refused.
     """
     if isinstance(where, Path):
         return open_database(where)

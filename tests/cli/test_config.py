@@ -186,3 +186,13 @@ def test_the_status_address_is_read(tmp_path, text):
 def test_a_bad_share_or_address_is_refused_by_name(tmp_path, key, text, cause):
     with pytest.raises(Fault, match=f"WARBOT_{key} .*{cause}"):
         config_from(tmp_path, f"WARBOT_{key}={text}")
+
+
+def test_off_is_off_and_not_a_folder(tmp_path):
+    config = config_from(tmp_path, "WARBOT_BACKUPS=off\nWARBOT_STATUS=Off")
+    assert (config.backups, config.status) == (None, None)
+
+
+def test_backups_do_not_go_to_a_folder_that_is_named_like_a_url(tmp_path):
+    with pytest.raises(Fault, match="not a URL"):
+        config_from(tmp_path, "WARBOT_BACKUPS=s3://bucket/war")

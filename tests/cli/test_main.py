@@ -2,6 +2,10 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+from bot.cli import probe
+from bot.cli.main import main
 from tests.standin.process import ROOT
 
 
@@ -12,3 +16,17 @@ def test_a_closed_pipe_gets_one_line():
     with os.fdopen(writer) as pipe:
         ended = subprocess.run(command, cwd=ROOT, stdout=pipe, stderr=subprocess.PIPE, text=True)
     assert (ended.returncode, ended.stderr) == (1, "warbot: [Errno 32] Broken pipe\n")
+
+
+@pytest.mark.parametrize("words", ["", "run", "check", "backup", "restore", "copy war.db"])
+def test_a_misplaced_url_is_not_repeated(words, capsys):
+    with pytest.raises(SystemExit):
+        main([*words.split(), "postgresql://ana:secret@127.0.0.1/war"])
+    said = capsys.readouterr().err
+    assert ("secret" in said, "`warbot copy" in said) == (False, True)
+
+
+def test_the_probe_explains_a_bad_url(monkeypatch, tmp_path, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WARBOT_DATABASE", "postgresql://ana:a[b@127.0.0.1/war")
+    assert (probe.main(), "[ as %5B" in capsys.readouterr().out) == (1, True)

@@ -1,5 +1,7 @@
 """A real process whose PostgreSQL stops, falls silent, or is taken over."""
 
+import os
+import signal
 from contextlib import asynccontextmanager
 
 import pytest
@@ -9,6 +11,7 @@ from tests.faults.database import is_not_saved
 from tests.faults.duel import Duel, check_conduct
 from tests.postgres import PASSWORD, Relay
 from tests.standin import BotProcess, Discord, until
+from tests.status import figures, free_address, get
 
 pytestmark = pytest.mark.postgresql
 
@@ -80,8 +83,8 @@ async def test_a_process_that_was_replaced_ends_and_says_why(bot, database, rela
 
 
 @asynccontextmanager
-async def standby(bot):
-    second = await BotProcess(bot.discord, database=bot.database).start(wait=False)
+async def standby(bot, **env):
+    second = await BotProcess(bot.discord, database=bot.database, env=env).start(wait=False)
     try:
         await until(lambda: "Standing by" in second.output)
         yield second
@@ -98,3 +101,39 @@ async def test_a_second_process_stands_by_then_goes_on_with_the_game(bot, duel):
         await second.ready()
         await duel.flip(duel.ben)
     assert await duel.step() == 1
+
+
+async def test_a_frozen_owner_loses_its_shards_and_ends_when_it_thaws(bot, duel):
+    await duel.flip(duel.ana)
+    async with standby(bot) as second:
+        os.kill(bot.pid, signal.SIGSTOP)
+        await second.ready()
+        await duel.flip(duel.ben)
+        os.kill(bot.pid, signal.SIGCONT)
+        assert await bot.exit_code() == 1
+    assert ("took over" in bot.output, await duel.step()) == (True, 1)
+
+
+async def test_a_standby_is_unwell_while_it_could_not_take_over(bot, cluster):
+    async def gives(status):
+        return (await get(address, "healthz"))[0] == status
+
+    address = free_address()
+    async with standby(bot, WARBOT_STATUS=str(address)):
+        assert await get(address, "healthz") == (200, "standing by\n")
+        async with cluster.stopped():
+            await until(lambda: gives(503))
+            assert (await figures(address))["warbot_healthy"] == 0
+        await until(lambda: gives(200))
+
+
+async def test_a_successor_shows_a_move_whose_answer_was_lost(bot, duel, relay):
+    await duel.flip(duel.ana)
+    async with standby(bot) as second:
+        await bot.discord.quiet()
+        relay.lose_answer_to('"seed"')
+        assert is_not_saved(await duel.flip(duel.ben))
+        await bot.kill()
+        relay.cut()
+        await second.ready()
+        assert (await duel.step(), await duel.shows_the_truth()) == (1, True)

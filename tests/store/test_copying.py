@@ -64,3 +64,11 @@ async def test_a_copy_that_differs_is_not_kept(file, new_database, monkeypatch):
     with pytest.raises(UnusableDatabase, match="`standings` differs"):
         await copy(file, target)
     assert await owners.inspect(target, WHOLE) == (0, False)
+
+
+async def test_a_target_that_is_refused_leaves_an_older_file_as_it_was(file, new_database):
+    target, before = new_database(), file.read_bytes()
+    async with open_store(target):
+        with pytest.raises(UnusableDatabase, match="already holds"):
+            await copy(file, target)
+    assert file.read_bytes() == before

@@ -29,7 +29,7 @@ async def copy(path: Path, url: Url, progress: Progress = lambda *_: None) -> in
         raise UnusableDatabase(
             f"A bot is running on {path}. Stop it first, so that no move is lost."
         )
-    async with open_database(path) as db, visiting(url) as link, link.transaction():
+    async with visiting(url) as link, link.transaction():
         await schema.take_turn(link)
         if await schema.version_of(link, url):
             raise UnusableDatabase(
@@ -37,7 +37,8 @@ async def copy(path: Path, url: Url, progress: Progress = lambda *_: None) -> in
                 " Copy into an empty database."
             )
         await schema.migrate(link, 0)
-        return await _copy_all(db.records, link, progress)
+        async with open_database(path) as db:  # last, since this upgrades an older file
+            return await _copy_all(db.records, link, progress)
 
 
 async def _copy_all(source: Sql, link: Connection, progress: Progress) -> int:

@@ -158,7 +158,7 @@ async def _win(url: Url, claim: Claim, on_standby: Callable[[], None]) -> Connec
     try:
         if not await claim.win(link):
             on_standby()
-            while not await _try_as_standby(claim, link):
+            while not await _try_as_standby(claim, link, on_standby):
                 link = await _reconnect(url) if link.is_closed() else link
     except BaseException:
         link.terminate()
@@ -166,11 +166,13 @@ async def _win(url: Url, claim: Claim, on_standby: Callable[[], None]) -> Connec
     return link
 
 
-async def _try_as_standby(claim: Claim, link: Connection) -> bool:
+async def _try_as_standby(claim: Claim, link: Connection, on_standby: Callable[[], None]) -> bool:
     await asyncio.sleep(_RETRY_SECONDS)
     try:
         async with asyncio.timeout(_TRY_SECONDS):  # not around `win`, which may have to migrate
             taken = await claim.is_taken(link)
+        if taken:
+            on_standby()
         return not taken and await claim.win(link)
     except FAILURES as error:
         if not (link.is_closed() or is_passing(error)):
@@ -184,6 +186,7 @@ async def _reconnect(url: Url) -> Connection:
     while True:
         with suppress(*FAILURES):
             link = await connect(url)
+            log.info("The database is back")
             await asyncio.sleep(_HEAD_START_SECONDS)
             return link
         await asyncio.sleep(_RETRY_SECONDS)

@@ -36,6 +36,10 @@ _BID = f"""
         shut_until = greatest(old.shut_until, CASE WHEN ?5 > 0 THEN excluded.shut_until END)
 """
 _BIDS = f"SELECT first, wanted, held, ends_at > {_NOW}, shut_until - {_NOW} FROM warbot_calls"
+_LEASE = """
+    SELECT set_config('idle_session_timeout', ?1, FALSE),
+        set_config('idle_in_transaction_session_timeout', ?1, FALSE)
+"""
 _SHORTEST_WAIT = 0.05
 
 
@@ -50,6 +54,10 @@ class Bid(NamedTuple):
 class Peers:
     def __init__(self, db: Database, share: Share) -> None:
         self._db, self.share = db, share
+
+    async def renew_lease(self, seconds: float) -> None:
+        """If this process is then silent for so long, the server hangs up and frees its shards."""
+        await self._db.exchange(_LEASE, f"{seconds}s")
 
     async def take_turn(
         self, name: str, ticket: str, seconds: float, *, urgent: bool = False

@@ -25,7 +25,8 @@ class Url:
         if not _is_well_formed(self.secret):
             raise UnusableDatabase(
                 "The database's URL must look like postgresql://user:password@host:5432/name."
-                " In the password, write @ as %40, / as %2F, ? as %3F and # as %23."
+                " In the password, write each sign as its code: @ as %40, / as %2F, ? as %3F,"
+                " # as %23, [ as %5B, ] as %5D, % as %25 and a space as %20."
             )
         if not find_spec("asyncpg"):
             raise UnusableDatabase(
