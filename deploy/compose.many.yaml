@@ -1,4 +1,4 @@
-# Two processes and a standby on one PostgreSQL. See "Many processes" in docs/hosting.md.
+# Two processes and a standby on one PostgreSQL. See docs/scaling.md.
 name: warbot-many
 
 x-environment: &environment
