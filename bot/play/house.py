@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 from bot.engine.rules import UnworkableRules
 from bot.engine.variants import CLASSIC, PRESETS, Variant
 from bot.model.boards import SEASONAL, Board, Entry
-from bot.model.notice import Notice, Topic
+from bot.model.notice import Topic
 from bot.model.settings import Settings
 from bot.model.spelling import folded
 from bot.play import seasons, seating
+from bot.play.announcements import announce
 from bot.play.clock import Clock
 from bot.play.keeper import Keeper
 from bot.play.refusals import Refusal, Why
@@ -17,7 +18,7 @@ from bot.play.request import Request
 from bot.play.retention import DAYS_KEPT as DAYS_KEPT
 from bot.play.retention import Retention
 from bot.play.retired import RetiredHouse
-from bot.store import lobbies, notices, servers, timers
+from bot.store import lobbies, servers, timers
 from bot.store.boards import Ranking
 from bot.store.database import Database, Sql
 
@@ -159,8 +160,5 @@ class House(RetiredHouse):
                 raise Refusal(Why.SEASON_OVER)
             await seasons.end(sql, server, settings, self._clock.now())
             if request:
-                copy = request.response and request.response.for_a_new_post()
-                notice = Notice(request.place, Topic.SEASON, season, self._clock.now(), copy)
-                notice.language = settings.language_for(request.language)
-                await notices.add(sql, notice)
+                await announce(sql, request, Topic.SEASON, season, self._clock.now())
         return await season_end(self._db.records, server, season)

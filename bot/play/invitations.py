@@ -39,8 +39,7 @@ async def call(
     sql: Sql, request: Request, lobby: Lobby, topic: Topic, called: list[Member], now: float
 ) -> None:
     """In place of any earlier call."""
-    copy = request.response and request.response.for_a_new_post()
     await notices.withdraw_pings(sql, lobby.id)
-    notice = Notice(lobby.place, topic, lobby.id, now, copy, called)
+    notice = Notice(lobby.place, topic, lobby.id, now, request.new_post, called)
     notice.language = lobby.language
     await notices.add(sql, notice)

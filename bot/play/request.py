@@ -26,3 +26,8 @@ class Request(NamedTuple):
     @property
     def place(self) -> Place:
         return Place(self.server, self.channel)
+
+    @property
+    def new_post(self) -> Handle | None:
+        """The hold that it gives on a post beside its answer."""
+        return self.response and self.response.for_a_new_post()

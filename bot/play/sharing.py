@@ -1,10 +1,11 @@
 """Posting one moment of a finished game to the channel."""
 
-from bot.model.notice import Notice, Topic
+from bot.model.notice import Topic
+from bot.play.announcements import announce
 from bot.play.refusals import Refusal, Why
 from bot.play.replays import find_game
 from bot.play.request import Request
-from bot.store import notices, servers, shares
+from bot.store import shares
 from bot.store.database import Database
 
 
@@ -18,8 +19,4 @@ async def share(db: Database, request: Request, number: int, battle: int, now: f
         battle = min(max(battle, 1), game.battles)
         if not await shares.claim(sql, game.id, battle):
             raise Refusal(Why.SHARED_ALREADY)
-        copy = request.response and request.response.for_a_new_post()
-        notice = Notice(request.place, Topic.SHARED, game.id, now, copy, by=player, battle=battle)
-        settings = await servers.settings_of(sql, request.server)
-        notice.language = settings.language_for(request.language)
-        await notices.add(sql, notice)
+        await announce(sql, request, Topic.SHARED, game.id, now, by=player, battle=battle)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 from bot.model.boards import Board, Entry
 from bot.model.daily import last_closed
 from bot.model.notice import Notice, Topic
+from bot.play.announcements import announce
 from bot.play.clock import Clock
 from bot.play.daily.game import finish_of
 from bot.play.daily.tries import own_try
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
 from bot.play.retention import enter
-from bot.store import daily, members, notices, servers
+from bot.store import daily, members
 from bot.store.boards import Ranking
 from bot.store.database import Database, Sql
 
@@ -44,11 +45,7 @@ async def share(db: Database, clock: Clock, request: Request, try_id: int) -> No
         await enter(sql, request.server, clock)
         member = await members.remember(sql, request.server, request.person)
         if await daily.claim_share(sql, done, request.server, member):
-            copy = request.response and request.response.for_a_new_post()
-            notice = Notice(request.place, Topic.DAILY, done.id, now, copy, by=member)
-            settings = await servers.settings_of(sql, request.server)
-            notice.language = settings.language_for(request.language)
-            await notices.add(sql, notice)
+            await announce(sql, request, Topic.DAILY, done.id, now, by=member)
 
 
 async def shared_score(sql: Sql, notice: Notice) -> SharedScore | None:
