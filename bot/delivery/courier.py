@@ -44,7 +44,7 @@ class Courier(RetiredCourier):
         self._threads, self._keeper = club.threads, club.keeper
         self.pacer = self._wire.pacer
         self.roles = Roles(client, self.pacer, club.awards)
-        club.agenda.entrust(Timed.AWARD, self.roles.pass_on)
+        club.agenda.actions[Timed.AWARD] = self.roles.pass_on
 
     async def reply(
         self, interaction: discord.Interaction, page: Page, *, private: bool = True

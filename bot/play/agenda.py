@@ -1,20 +1,15 @@
 """What is due, and what the passing of time does to all deadlines at once."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
 from math import inf
 
 from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed, Timer
 from bot.play import seasons
 from bot.play.clock import DAY, MINUTE, Clock
-from bot.play.daily.tries import close_day
-from bot.play.dealer import Dealer
 from bot.play.house import MAX_IDLE
-from bot.play.matchmaker import LOBBY_MINUTES, Matchmaker
+from bot.play.matchmaker import LOBBY_MINUTES
 from bot.play.refusals import Refusal
-from bot.play.retention import Retention
-from bot.play.tournaments.director import Director
 from bot.store import timers
 from bot.store.database import Database
 
@@ -24,31 +19,12 @@ _LEAP_SECONDS = 30  # between two beats, this means that the machine slept or it
 
 
 class Agenda:
-    def __init__(
-        self,
-        db: Database,
-        clock: Clock,
-        dealer: Dealer,
-        matchmaker: Matchmaker,
-        retention: Retention,
-        director: Director,
-        share: Share = WHOLE,
-    ) -> None:
+    def __init__(self, db: Database, clock: Clock, share: Share = WHOLE) -> None:
         self._db, self._clock, self._share = db, clock, share
-        self._actions: dict[Timed, Callable[[int], Awaitable[object]]] = {
-            Timed.TABLE: dealer.tick,
-            Timed.LOBBY: matchmaker.expire,
-            Timed.SERVER: retention.purge_some,
-            Timed.DAY: partial(close_day, db, clock),
-            Timed.SCHEDULE: partial(seasons.end_if_due, db, clock),
-            Timed.TOURNAMENT: director.tick,
-        }
+        self.actions: dict[Timed, Callable[[int], Awaitable[object]]] = {}
+        """What to do with a row that is due, given its ID."""
         self._seen_at = self._pulse_at = clock.now()
         self._saved_downtime = 0.0
-
-    def entrust(self, kind: Timed, action: Callable[[int], Awaitable[object]]) -> None:
-        """For a deadline whose action is made later, such as one that calls Discord."""
-        self._actions[kind] = action
 
     async def resume(self) -> None:
         """Take up where the last run stopped. Call this before the first press."""
@@ -102,7 +78,7 @@ class Agenda:
 
     async def fire(self, timer: Timer) -> None:
         try:
-            await self._actions[timer.kind](timer.id)
+            await self.actions[timer.kind](timer.id)
         except Refusal:  # the table has gone. If its row has not, that must not ring for ever.
             await self.postpone(timer, self._clock.now() + DAY)
 

@@ -2,14 +2,16 @@
 
 import secrets
 from collections.abc import Callable
+from functools import partial
 
 from bot.engine.shuffle import SEED_BYTES
 from bot.model.share import WHOLE, Share
 from bot.model.timer import Timed
+from bot.play import seasons
 from bot.play.agenda import Agenda
 from bot.play.champion_role import Awards
 from bot.play.clock import Clock
-from bot.play.daily.tries import Daily
+from bot.play.daily.tries import Daily, close_day
 from bot.play.dealer import Dealer
 from bot.play.debts import Debts
 from bot.play.departures import Departures
@@ -38,24 +40,32 @@ class Club:
         share: Share = WHOLE,
     ) -> None:
         self.db, self.share = db, share
-        self.clock = Clock(now)
-        self.keeper = Keeper(db, self.clock)
-        db.after_outage += [self.keeper.reread, lambda: self.clock.wake_by(0)]
-        self.dealer = Dealer(db, self.clock, self.keeper)
-        self.matchmaker = Matchmaker(db, self.clock, new_seed)
-        self.house = House(db, self.clock, self.keeper)
-        self.roster = Roster(db, self.keeper)
-        self.retention = Retention(db, self.clock, share)
-        self.homes = Homes(db, self.clock, share)
-        self.daily = Daily(db, self.clock, new_seed)
-        self.registrar = Registrar(db, self.clock, new_seed)
-        self.director = Director(db, self.clock, self.dealer, new_seed)
-        self.agenda = Agenda(
-            db, self.clock, self.dealer, self.matchmaker, self.retention, self.director, share
-        )
-        self.departures = Departures(
-            db, self.clock, self.keeper, self.dealer, self.retention, share
-        )
-        self.agenda.entrust(Timed.DEPARTURE, self.departures.settle)
-        self.debts = Debts(db, self.clock, self.keeper, self.matchmaker, self.registrar, share)
-        self.threads, self.awards = Threads(db, self.keeper), Awards(db, self.clock)
+        self.clock = clock = Clock(now)
+        self.keeper = keeper = Keeper(db, clock)
+        db.after_outage += [keeper.reread, lambda: clock.wake_by(0)]
+
+        self.matchmaker = Matchmaker(db, clock, new_seed)
+        self.dealer = Dealer(db, clock, keeper)
+        self.threads = Threads(db, keeper)
+        self.daily = Daily(db, clock, new_seed)
+        self.registrar = Registrar(db, clock, new_seed)
+        self.director = Director(db, clock, self.dealer, new_seed)
+        self.awards = Awards(db, clock)
+
+        self.house = House(db, clock, keeper)
+        self.roster = Roster(db, keeper)
+        self.homes = Homes(db, clock, share)
+        self.retention = Retention(db, clock, share)
+        self.departures = Departures(db, clock, keeper, self.dealer, self.retention, share)
+
+        self.debts = Debts(db, clock, keeper, self.matchmaker, self.registrar, share)
+        self.agenda = Agenda(db, clock, share)
+        self.agenda.actions |= {  # the courier adds `AWARD`, which calls Discord
+            Timed.TABLE: self.dealer.tick,
+            Timed.LOBBY: self.matchmaker.expire,
+            Timed.TOURNAMENT: self.director.tick,
+            Timed.DAY: partial(close_day, db, clock),
+            Timed.SCHEDULE: partial(seasons.end_if_due, db, clock),
+            Timed.SERVER: self.retention.purge_some,
+            Timed.DEPARTURE: self.departures.settle,
+        }
