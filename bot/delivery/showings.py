@@ -11,8 +11,9 @@ from bot.model.member import Member
 from bot.model.threads import AWAITED
 from bot.model.tournament import Tournament
 from bot.play.club import Club
-from bot.play.debts import NoticeView, View
+from bot.play.debts import View
 from bot.play.lobby_view import LobbyView, lobby_view
+from bot.play.notice_view import NoticeView
 from bot.play.thread_lines import LineView
 from bot.play.view import TableView
 from bot.ui.languages import speaking

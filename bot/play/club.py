@@ -58,7 +58,7 @@ class Club:
         self.retention = Retention(db, clock, share)
         self.departures = Departures(db, clock, keeper, self.dealer, self.retention, share)
 
-        self.debts = Debts(db, clock, keeper, self.matchmaker, self.registrar, share)
+        self.debts = Debts(db, clock, keeper, self.matchmaker, self.registrar, self.threads, share)
         self.agenda = Agenda(db, clock, share)
         self.agenda.actions |= {  # the courier adds `AWARD`, which calls Discord
             Timed.TABLE: self.dealer.tick,

@@ -1,47 +1,23 @@
 """What is owed to Discord: reading its newest state, and noting that it has been shown."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from bot.model.change import Change, Subject, SubjectKind
-from bot.model.handle import Handle, newest
-from bot.model.lobby import Lobby
-from bot.model.notice import Notice, Topic
+from bot.model.handle import Handle
 from bot.model.share import WHOLE, Share
 from bot.model.tournament import Tournament
 from bot.play.clock import Clock
-from bot.play.daily.shares import SharedScore, shared_score
-from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.lobby_view import LobbyView, lobby_view
 from bot.play.matchmaker import Matchmaker
-from bot.play.replays import Replay, play_again
+from bot.play.notice_view import NoticeView, notice_view
 from bot.play.thread_lines import LineView
 from bot.play.threads import Threads
 from bot.play.tournaments.registrar import Registrar
 from bot.play.view import TableView
-from bot.store import debts, games, lobbies, notices, servers, tournaments
+from bot.store import debts, lobbies, notices, tournaments
 from bot.store.database import Database
-
-
-class Moment(NamedTuple):
-    replay: Replay
-    pictures: bool
-
-
-class Finale(NamedTuple):
-    tournament: Tournament
-    pictures: bool
-
-
-About: TypeAlias = TableView | Lobby | SeasonEnd | Moment | Tournament | Finale | SharedScore | None
-
-
-class NoticeView(NamedTuple):
-    notice: Notice
-    about: About
-    """None once there is nothing left to tell of."""
-
 
 View: TypeAlias = TableView | LobbyView | NoticeView | Tournament | LineView
 
@@ -54,11 +30,11 @@ class Debts:
         keeper: Keeper,
         matchmaker: Matchmaker,
         registrar: Registrar,
+        threads: Threads,
         share: Share = WHOLE,
     ) -> None:
         self._db, self._clock, self._keeper, self._matchmaker = db, clock, keeper, matchmaker
-        self._registrar, self._share = registrar, share
-        self._threads = Threads(db, keeper)
+        self._registrar, self._threads, self._share = registrar, threads, share
 
     def listen(self, listener: Callable[[Change], None]) -> None:
         """It hears of each committed change once, in the task that made it."""
@@ -77,7 +53,7 @@ class Debts:
                 return await lobby_view(sql, lobby, self._clock.now()) if lobby else None
             case SubjectKind.NOTICE:
                 notice = await notices.load(sql, subject.id)
-                return NoticeView(notice, await self._about(notice)) if notice else None
+                return await notice_view(self._db, self._keeper, notice) if notice else None
             case SubjectKind.TOURNAMENT:
                 return await tournaments.load(sql, subject.id)
             case SubjectKind.LINE:
@@ -92,10 +68,7 @@ class Debts:
             case SubjectKind.TOURNAMENT:
                 await self._registrar.note_copy(subject.id, copy)
             case SubjectKind.NOTICE:
-                async with self._db.transaction() as sql:
-                    if notice := await notices.load(sql, subject.id):
-                        notice.copy = newest(notice.copy, copy)
-                        await notices.save(sql, notice)
+                await notices.note_copy(self._db, subject.id, copy)
             case SubjectKind.LINE:
                 await self._threads.note_copy(subject.id, copy)
 
@@ -111,33 +84,3 @@ class Debts:
         debts.settle(self._db, subject, version)
         if final:
             await self._db.flush()
-
-    async def _about(self, notice: Notice) -> About:
-        match notice.topic:
-            case Topic.SEASON:
-                return await season_end(self._db.records, notice.place.server, notice.about)
-            case Topic.ASKED_AGAIN | Topic.JOINED:
-                return await lobbies.load(self._db.live, notice.about)
-            case Topic.SHARED:
-                return await self._moment(notice)
-            case Topic.DAILY:
-                return await shared_score(self._db.records, notice)
-            case Topic.ROUND:
-                return await tournaments.load(self._db.live, notice.about)
-            case Topic.CHAMPION:
-                return await self._finale(notice)
-            case _:
-                return await self._keeper.look(notice.about)
-
-    async def _moment(self, notice: Notice) -> Moment | None:
-        sql, server = self._db.records, notice.place.server
-        if (past := await games.load(sql, server, notice.about)) is None:
-            return None
-        settings = await servers.settings_of(sql, server)
-        return Moment(await play_again(past, notice.battle), settings.pictures)
-
-    async def _finale(self, notice: Notice) -> Finale | None:
-        sql = self._db.live
-        settings = await servers.settings_of(sql, notice.place.server)
-        tournament = await tournaments.load(sql, notice.about)
-        return Finale(tournament, settings.pictures) if tournament else None

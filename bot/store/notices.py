@@ -3,11 +3,12 @@
 from contextlib import suppress
 
 from bot.model.change import Change, Subject, SubjectKind
+from bot.model.handle import Handle, newest
 from bot.model.notice import Notice
 from bot.model.place import Place
 from bot.store import codec
 from bot.store.codec import HANDLE, Layout, Unreadable
-from bot.store.database import Sql
+from bot.store.database import Database, Sql
 from bot.store.members import MEMBER, fill_in
 
 _NOTICE = Layout(
@@ -26,8 +27,11 @@ async def add(sql: Sql, notice: Notice) -> None:
     sql.changes.append(Change(notice.subject, notice.version))
 
 
-async def save(sql: Sql, notice: Notice) -> None:
-    await sql.run("UPDATE notices SET state = ? WHERE id = ?", _state(notice), notice.id)
+async def note_copy(db: Database, notice_id: int, copy: Handle) -> None:
+    async with db.transaction() as sql:
+        if notice := await load(sql, notice_id):
+            notice.copy = newest(notice.copy, copy)
+            await sql.run("UPDATE notices SET state = ? WHERE id = ?", _state(notice), notice_id)
 
 
 async def withdraw_pings(sql: Sql, lobby_or_table: int) -> None:

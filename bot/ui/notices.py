@@ -1,11 +1,11 @@
-"""Notices: the posts that call members back, or tell a server its season's winners."""
+"""Notices: the posts that call members back, or tell a channel some news."""
 
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
 from bot.model.tournament import Tournament
 from bot.play.daily.shares import SharedScore
-from bot.play.debts import Finale, Moment, NoticeView
 from bot.play.house import SeasonEnd
+from bot.play.notice_view import Finale, Moment, NoticeView
 from bot.play.view import TableView
 from bot.ui import endings
 from bot.ui.asides import calling, nudge_line

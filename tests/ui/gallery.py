@@ -31,9 +31,9 @@ from bot.play import moves, pace
 from bot.play.daily.game import finish_of
 from bot.play.daily.shares import SharedScore
 from bot.play.daily.tries import LiveTry, Scorecard
-from bot.play.debts import Moment, NoticeView
 from bot.play.house import SeasonEnd
 from bot.play.lobby_view import LobbyView
+from bot.play.notice_view import Moment, NoticeView
 from bot.play.records import History, Stats
 from bot.play.refusals import Refusal, Why
 from bot.play.replays import play_again

@@ -9,7 +9,7 @@ from bot.model.bracket import Verdict, Way
 from bot.model.member import Member
 from bot.model.notice import Notice, Topic
 from bot.model.tournament import MAX_ENTRANTS, MAX_TITLE, Fixture, Phase, Programme, Tournament
-from bot.play.debts import Finale, NoticeView
+from bot.play.notice_view import Finale, NoticeView
 from bot.play.view import table_view
 from bot.ui.notices import notice_page
 from bot.ui.table import table_page
