@@ -1,11 +1,10 @@
-"""Lobbies, tables and notices, drawn for delivery."""
+"""Each kind of subject, drawn for delivery."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.model.change import SubjectKind
 from bot.model.handle import Handle
-from bot.model.language import ENGLISH
 from bot.model.lobby import Lobby, Stage
 from bot.model.member import Member
 from bot.model.threads import AWAITED
@@ -26,7 +25,7 @@ from bot.ui.tournaments.bracket import bracket_page
 
 
 class Showing(NamedTuple):
-    """One state of a lobby, a table or a notice."""
+    """One state of a subject."""
 
     kind: SubjectKind
     id: int
@@ -51,20 +50,8 @@ class Showing(NamedTuple):
 
 def drawn(view: View, known: Handle | None = None) -> Showing:
     """Only a subject's first message pings anyone. `known` is a copy that may not be stored yet."""
-    with speaking(_language_of(view)):
+    with speaking(view.language):
         return _drawn(view, known)
-
-
-def _language_of(view: View) -> str:
-    match view:
-        case TableView() | Tournament():
-            return view.language
-        case LobbyView(lobby):
-            return lobby.language
-        case NoticeView(notice):
-            return notice.language
-        case LineView(_, table):
-            return table.language if table else ENGLISH
 
 
 def _drawn(view: View, known: Handle | None) -> Showing:

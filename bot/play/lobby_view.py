@@ -19,6 +19,10 @@ class LobbyView(NamedTuple):
     typical_battles: int | None = None
 
     @property
+    def language(self) -> str:
+        return self.lobby.language
+
+    @property
     def outdated(self) -> bool:
         """Whether its house rules have been changed or deleted since they were chosen."""
         return bool(self.choices) and self.lobby.variant not in self.choices

@@ -32,6 +32,10 @@ class NoticeView(NamedTuple):
     about: About
     """None once there is nothing left to tell of."""
 
+    @property
+    def language(self) -> str:
+        return self.notice.language
+
 
 async def notice_view(db: Database, keeper: Keeper, notice: Notice) -> NoticeView:
     return NoticeView(notice, await _about(db, keeper, notice))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.model.language import ENGLISH
 from bot.model.place import is_conversation
 from bot.model.table import Table
 from bot.model.threads import AWAITED, Line
@@ -14,6 +15,10 @@ class LineView(NamedTuple):
     line: Line
     table: TableView | None
     """None if it cannot be read."""
+
+    @property
+    def language(self) -> str:
+        return self.table.language if self.table else ENGLISH
 
 
 async def begin(sql: Sql, table: Table, due_at: float) -> None:
