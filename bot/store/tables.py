@@ -39,6 +39,10 @@ _LOAD = f"""
     JOIN seats ON table_id = tables.id JOIN members ON members.id = member
     WHERE tables.id = ? ORDER BY seat
 """
+_SEATS_HERE = """
+    FROM members JOIN seats ON members.id = member JOIN tables ON tables.id = table_id
+    WHERE members.server = ? AND ? IN (channel, thread) AND "user" = ?
+"""
 _IS_LIVE = "EXISTS (SELECT 1 FROM seats WHERE table_id = tables.id AND taken_in IS NOT NULL)"
 
 
@@ -118,28 +122,14 @@ async def load(sql: Sql, table_id: int) -> Table | None:
 
 async def seated_at(sql: Sql, server: int, channel: int, user: int) -> int | None:
     """The table where the user is still playing, a tournament's aside."""
-    table_id: int | None = await sql.value(
-        "SELECT table_id FROM seats JOIN members ON members.id = member"
-        " JOIN tables ON tables.id = table_id"
-        ' WHERE "user" = ? AND members.server = ? AND taken_in = channel'
-        " AND ? IN (channel, thread)",
-        user,
-        server,
-        channel,
-    )
+    query = f"SELECT table_id {_SEATS_HERE} AND taken_in = channel"
+    table_id: int | None = await sql.value(query, server, channel, user)
     return table_id
 
 
 async def in_a_tournament(sql: Sql, server: int, channel: int, user: int) -> int | None:
-    table_id: int | None = await sql.value(
-        "SELECT table_id FROM members JOIN seats ON members.id = member"
-        " JOIN tables ON tables.id = table_id"
-        ' WHERE "user" = ? AND members.server = ? AND ? IN (channel, thread)'
-        " AND taken_in <> channel",
-        user,
-        server,
-        channel,
-    )
+    query = f"SELECT table_id {_SEATS_HERE} AND taken_in <> channel"
+    table_id: int | None = await sql.value(query, server, channel, user)
     return table_id
 
 
@@ -150,15 +140,11 @@ async def latest_of(sql: Sql, server: int, channel: int, user: int) -> int | Non
 
 async def latest_seat(sql: Sql, server: int, channel: int, user: int) -> tuple[int | None, bool]:
     """That table, and whether they are still playing there."""
-    rows = await sql.run(
-        "SELECT table_id, taken_in FROM members JOIN seats ON members.id = member"
-        " JOIN tables ON tables.id = table_id"
-        ' WHERE "user" = ? AND members.server = ? AND ? IN (channel, thread) AND shelved = 0'
-        " ORDER BY taken_in IS NULL, taken_in = channel, table_id DESC LIMIT 1",
-        user,
-        server,
-        channel,
+    query = (
+        f"SELECT table_id, taken_in {_SEATS_HERE} AND shelved = 0"
+        " ORDER BY taken_in IS NULL, taken_in = channel, table_id DESC LIMIT 1"
     )
+    rows = await sql.run(query, server, channel, user)
     return (rows[0][0], rows[0][1] is not None) if rows else (None, False)
 
 
