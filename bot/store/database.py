@@ -1,34 +1,25 @@
-"""Connections and transactions."""
+"""Queries and transactions, as SQLite runs them. `bot.store.postgres` overrides what differs."""
 
 import asyncio
 import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-import aiosqlite
-import filelock
 import orjson
 
 from bot.model.change import Change
 from bot.model.change import NotSaved as NotSaved
-from bot.store.files import UnusableDatabase, check_writable, explained, migrate, read_only
+from bot.store.files import UnusableDatabase
+from bot.store.sqlite import BUSY_SECONDS as BUSY_SECONDS
+from bot.store.sqlite import connections_to
 
 T = TypeVar("T")
 
-BUSY_SECONDS = 1
 _RIDE_SECONDS = 5  # riders cost a commit more trips to the thread, so few commits take them
-_WRITER = """
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL;
-    PRAGMA foreign_keys = ON;
-    PRAGMA secure_delete = ON;
-    PRAGMA temp_store = MEMORY;
-    PRAGMA journal_size_limit = 8000000;
-"""
 _PASSING_TROUBLE = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -58,10 +49,7 @@ def insert(table: str, columns: Sequence[str], *, replacing: Sequence[str] = ())
 
 
 class Sql:
-    """One connection. Every call reads its rows to the end, since unread ones block a commit.
-
-    This is SQLite's. `bot.store.postgres` overrides what differs, here and in `Database`.
-    """
+    """One connection. Every call reads its rows to the end, since unread ones block a commit."""
 
     under_way: ClassVar[int] = 0
     """The calls that are on a thread now, over all connections."""
@@ -140,7 +128,7 @@ class Database:
         self._riders: list[tuple[str, Sequence[object]]] = []
         self._last_ride = time.monotonic()
         self.listener: Callable[[Change], None] = lambda change: None
-        """Hears of each change to a lobby, table or notice, once it is committed."""
+        """Hears of each change to a subject, once it is committed."""
         self.is_up = True
         """False while a server is out of reach."""
         self.after_outage: list[Callable[[], None]] = []
@@ -259,37 +247,8 @@ class Database:
 @asynccontextmanager
 async def open_database(path: Path) -> AsyncIterator[Database]:
     """Claim the file for this process, creating or migrating it as needed."""
-    path = path.resolve()
-    async with AsyncExitStack() as stack:
-
-        async def connect(name: str) -> Sql:
-            opening = aiosqlite.connect(name, uri=True, isolation_level=None, timeout=BUSY_SECONDS)
-            connection = await stack.enter_async_context(opening)
-            # Left to itself, sqlite3 raises at a damaged byte, and quotes the row's secrets.
-            connection.text_factory = lambda text: text.decode(errors="replace")
-            return Sql(connection)
-
-        with explained(path):
-            check_writable(path)  # SQLite opens a read-only file without complaint
-            path.parent.mkdir(parents=True, exist_ok=True)
-            stack.callback(_claim(path).release)
-            migrate(path)
-            writer = await connect(path.as_uri())
-            await writer.connection.executescript(_WRITER)
-            live, records = await connect(read_only(path)), await connect(read_only(path))
-        db = Database(writer, live, records)
+    async with connections_to(path) as connections:
+        db = Database(*map(Sql, connections))
         yield db
         with suppress(NotSaved):
             await db.flush()
-
-
-def _claim(path: Path) -> filelock.BaseFileLock:
-    lock = filelock.FileLock(f"{path}.lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise UnusableDatabase(
-            f"Another Warbot is already running on {path}. Two would answer every press twice:"
-            " stop that one first, or give this one its own WARBOT_DATABASE and token."
-        ) from None
-    return lock
