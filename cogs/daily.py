@@ -6,7 +6,7 @@ from functools import partial
 from discord import ActionRow, Button, Interaction, app_commands
 
 from bot.play import moves
-from bot.play.daily import shares
+from bot.play.daily import sharing
 from bot.play.daily.game import flip_at
 from bot.play.daily.tries import LiveTry
 from bot.play.dealer import Move
@@ -31,7 +31,7 @@ class DailyCog(WarCog, name="daily"):
     @control(Action.SHARE_DAILY)
     async def share(self, interaction: Interaction, try_id: int) -> None:
         club, request = self.club, request_of(interaction)
-        await shares.share(club.db, club.clock, request, try_id)
+        await sharing.share(club.db, club.clock, request, try_id)
         view = await club.daily.look(request, the_bot(interaction), try_id)
         await _show(self.desk, interaction, daily_page(view))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
 from bot.model.tournament import Tournament
-from bot.play.daily.shares import SharedScore, shared_score
+from bot.play.daily.sharing import SharedScore, shared_score
 from bot.play.house import SeasonEnd, season_end
 from bot.play.keeper import Keeper
 from bot.play.replays import Replay, play_again

@@ -9,7 +9,7 @@ from bot.model.settings import Seasons, Settings
 from bot.model.share import Share
 from bot.play.clock import Clock
 from bot.play.request import Request
-from bot.store import notices, seasons, servers, trophies
+from bot.store import notices, schedules, servers, trophies
 from bot.store.database import Database, Sql
 
 
@@ -26,7 +26,7 @@ async def end(sql: Sql, server: int, settings: Settings, now: float) -> None:
 
 
 async def schedule_of(sql: Sql, server: int) -> Schedule | None:
-    return await seasons.of_server(sql, server)
+    return await schedules.of_server(sql, server)
 
 
 async def choose(db: Database, clock: Clock, request: Request, chosen: Seasons) -> None:
@@ -36,11 +36,11 @@ async def choose(db: Database, clock: Clock, request: Request, chosen: Seasons) 
         settings = await servers.settings_of(sql, server)
         await servers.save_settings(sql, server, settings._replace(seasons=chosen))
         if chosen is Seasons.MANUAL:
-            await seasons.delete(sql, server)
+            await schedules.delete(sql, server)
             return
-        earlier = await seasons.of_server(sql, server)
+        earlier = await schedules.of_server(sql, server)
         due_at = earlier.due_at if earlier else next_first(clock.now())
-        await seasons.save(sql, Schedule(server, request.channel, request.language, due_at))
+        await schedules.save(sql, Schedule(server, request.channel, request.language, due_at))
     clock.wake_by(due_at)
 
 
@@ -48,10 +48,10 @@ async def end_if_due(db: Database, clock: Clock, schedule_id: int) -> None:
     """The next date counts from now, so an outage of many months ends one season."""
     now = clock.now()
     async with db.transaction() as sql:
-        if due := await seasons.move_on(sql, schedule_id, now, next_first(now)):
+        if due := await schedules.move_on(sql, schedule_id, now, next_first(now)):
             settings = await servers.settings_of(sql, due.server)
             await end(sql, due.server, settings, now)
-            if await seasons.has_the_bot(sql, due.server):
+            if await schedules.has_the_bot(sql, due.server):
                 notice = Notice(Place(due.server, due.channel), Topic.SEASON, settings.season, now)
                 notice.language = settings.language_for(due.language)
                 await notices.add(sql, notice)
@@ -63,4 +63,4 @@ async def rewind(sql: Sql, share: Share, now: float) -> None:
     One month too far is left alone: a step back across midnight must not end a second season.
     """
     first = next_first(now)
-    await seasons.bring_forward(sql, share, after=next_first(first), to=first)
+    await schedules.bring_forward(sql, share, after=next_first(first), to=first)

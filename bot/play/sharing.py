@@ -5,7 +5,7 @@ from bot.play.announcements import announce
 from bot.play.refusals import Refusal, Why
 from bot.play.replays import find_game
 from bot.play.request import Request
-from bot.store import shares
+from bot.store import sharing
 from bot.store.database import Database
 
 
@@ -17,6 +17,6 @@ async def share(db: Database, request: Request, number: int, battle: int, now: f
         if player is None:
             raise Refusal(Why.NOT_YOUR_GAME)
         battle = min(max(battle, 1), game.battles)
-        if not await shares.claim(sql, game.id, battle):
+        if not await sharing.claim(sql, game.id, battle):
             raise Refusal(Why.SHARED_ALREADY)
         await announce(sql, request, Topic.SHARED, game.id, now, by=player, battle=battle)

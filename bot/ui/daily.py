@@ -8,7 +8,7 @@ from bot.model.boards import Board, Period
 from bot.model.daily import Placing, begins_at, closes_at, date_of
 from bot.model.member import Member
 from bot.play.daily.game import OWN
-from bot.play.daily.shares import SharedScore
+from bot.play.daily.sharing import SharedScore
 from bot.play.daily.tries import LiveTry, Scorecard
 from bot.ui import battles, endings
 from bot.ui.boards import holders

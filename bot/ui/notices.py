@@ -3,7 +3,7 @@
 from bot.model.lobby import Lobby
 from bot.model.notice import Notice, Topic
 from bot.model.tournament import Tournament
-from bot.play.daily.shares import SharedScore
+from bot.play.daily.sharing import SharedScore
 from bot.play.house import SeasonEnd
 from bot.play.notice_view import Finale, Moment, NoticeView
 from bot.play.view import TableView

@@ -15,13 +15,13 @@ from bot.model.trophies import Trophy
 from bot.play import moves, privacy
 from bot.play.clock import DAY
 from bot.play.club import Club
-from bot.play.daily import shares
+from bot.play.daily import sharing
 from bot.play.refusals import Refusal
 from bot.store import daily, lobbies, members, tournaments, trophies
 from bot.store.opening import open_store
 from tests.play.conftest import BOT, Parlour
 from tests.play.test_daily import AUTO
-from tests.play.test_shares import HIGH, LOW, ON_2, ON_5, due
+from tests.play.test_sharding import HIGH, LOW, ON_2, ON_5, due
 from tests.standin import until
 
 pytestmark = pytest.mark.postgresql
@@ -56,7 +56,7 @@ class Process(Parlour):
         return try_id
 
     def share(self, try_id):
-        return shares.share(self.db, self.club.clock, self.asks(self.ana), try_id)
+        return sharing.share(self.db, self.club.clock, self.asks(self.ana), try_id)
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ from bot.model.table import Closing, Order, Result, Seat, Table
 from bot.model.trophies import Trophy
 from bot.play import moves, pace
 from bot.play.daily.game import finish_of
-from bot.play.daily.shares import SharedScore
+from bot.play.daily.sharing import SharedScore
 from bot.play.daily.tries import LiveTry, Scorecard
 from bot.play.house import SeasonEnd
 from bot.play.lobby_view import LobbyView
