@@ -14,6 +14,7 @@ from bot.delivery.wire import is_answered
 from bot.model.change import NotSaved
 from bot.model.links import NO_LINKS, Links
 from bot.model.member import Person
+from bot.model.place import is_conversation
 from bot.play import limits
 from bot.play.clock import steady
 from bot.play.club import Club
@@ -54,6 +55,16 @@ class Desk:
         self.courier.outbox.expect_response(interaction.token)
         await self._note_names(interaction, if_known=is_brisk(interaction))
         return may_move or await self.within_limit(interaction)
+
+    async def see_off(self, interaction: discord.Interaction) -> None:
+        """Note a place without the bot again, since this request may have just stored it."""
+        if is_member(interaction):
+            return
+        with suppress(NotSaved):
+            if is_conversation(server := server_of(interaction)):
+                await self.club.homes.note(server, interaction.guild_id)
+            elif not is_brisk(interaction):
+                await self.club.retention.note_absence(server)
 
     async def _note_names(self, interaction: discord.Interaction, *, if_known: bool) -> None:
         """Those of the member, and of any whom they name."""

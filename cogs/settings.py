@@ -1,7 +1,6 @@
 """A server's settings and seasons, and each member's data."""
 
 import asyncio
-from contextlib import suppress
 
 import discord
 from discord import Interaction, app_commands
@@ -11,7 +10,6 @@ from bot.delivery import reach, roles
 from bot.delivery.threads import lacking_for_threads
 from bot.engine.rules import Length
 from bot.model.champion_role import Snag
-from bot.model.change import NotSaved
 from bot.model.settings import Feed, Seasons
 from bot.play import privacy
 from bot.play import seasons as calendar
@@ -26,7 +24,6 @@ from bot.ui.page import Page
 from bot.ui.privacy import FORGOTTEN, forget_question, privacy_page
 from bot.ui.seasons import SEASONS
 from cogs.base import WarCog, choices, control, holds, request_of, require, server_of
-from cogs.desk import is_brisk
 
 
 class SettingsCog(WarCog, name="settings"):
@@ -159,18 +156,8 @@ class SettingsCog(WarCog, name="settings"):
         await self.courier.replace(interaction, NOTHING_CHANGED.said())
 
     @commands.Cog.listener()
-    async def on_app_command_completion(self, interaction: Interaction, _command: object) -> None:
-        """No removal will ever come from a server without the bot, so its days count from now."""
-        if interaction.is_guild_integration() and not (
-            reach.is_member(interaction) or is_brisk(interaction)
-        ):
-            with suppress(NotSaved):
-                absent = {server_of(interaction)}
-                await self.club.retention.note_servers(present=set(), removed=absent)
-
-    @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.club.retention.note_servers(present=set(), removed={guild.id})
+        await self.club.retention.note_absence(guild.id)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:

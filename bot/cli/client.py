@@ -16,7 +16,6 @@ from bot.cli.registration import register, register_in_turn
 from bot.cli.shards import ShardedBot
 from bot.delivery import flights
 from bot.delivery.courier import Courier
-from bot.delivery.reach import server_of
 from bot.delivery.timers import Timers
 from bot.model.change import NotSaved
 from bot.model.links import NO_LINKS, Links
@@ -104,15 +103,10 @@ class Warbot(ShardedBot):
         if interaction.type is discord.InteractionType.component:
             await self.answer_press(interaction)
             if not self.club.share.is_whole:
-                await self._note_home(interaction)
+                await self.desk.see_off(interaction)
 
     async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
-        await self._note_home(interaction)
-
-    async def _note_home(self, interaction: discord.Interaction) -> None:
-        """It may be the first to have stored its conversation."""
-        with suppress(NotSaved):
-            await self.club.homes.note(server_of(interaction), interaction.guild_id)
+        await self.desk.see_off(interaction)
 
     async def on_ready(self) -> None:
         try:

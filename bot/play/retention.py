@@ -50,6 +50,10 @@ class Retention:
             await retention.put_off(self._db, server, purge_at_after_use(server, self._clock.now()))
             self._used[server] = True
 
+    async def note_absence(self, server: int) -> None:
+        """Start a server's countdown. `note_use` only renews one, and `enter` stops it."""
+        await self.note_servers(present=set(), removed={server})
+
     async def note_departure(self, sql: Sql, server: int) -> None:
         """A conversation's own ID can point to a person, so it goes with the last of them."""
         if is_conversation(server):
