@@ -6,13 +6,12 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-import aiohttp
 import discord
 from discord import app_commands
 
 from bot.cli.allowance import Allowance
 from bot.cli.installation import offer_commands
-from bot.cli.registration import register, register_in_turn
+from bot.cli.registration import register, register_among
 from bot.cli.shards import ShardedBot
 from bot.delivery import flights
 from bot.delivery.courier import Courier
@@ -36,7 +35,6 @@ log = logging.getLogger(__name__)
 COGS = (LobbyCog, GameplayCog, DailyCog, RulesCog, LeaderboardCog, SettingsCog, TournamentCog)
 _DRAIN_SECONDS = 7  # Docker kills a container ten seconds after asking it to stop
 _HANDOVER_SECONDS = 4  # a standby is to have its first shard within six
-_REGISTER_AGAIN_SECONDS = 60
 
 
 class _Tree(app_commands.CommandTree[Any]):
@@ -83,21 +81,9 @@ class Warbot(ShardedBot):
 
     async def register_commands(self) -> None:
         if self._peers:  # no shard may wait for another process, which may have died at it
-            self._start(self._register_among(self._peers))
+            self._start(register_among(self.tree, self._peers))
         else:
-            await self._log_registration(register(self.tree))
-
-    async def _register_among(self, peers: Peers) -> None:
-        while True:
-            try:
-                return await self._log_registration(register_in_turn(self.tree, peers))
-            except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-                log.warning("Will try again to register the commands: %s", error)
-                await asyncio.sleep(_REGISTER_AGAIN_SECONDS)
-
-    async def _log_registration(self, registration: Awaitable[bool]) -> None:
-        if await registration:
-            log.info("Registered %d commands with Discord", len(self.tree.get_commands()))
+            await register(self.tree)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:

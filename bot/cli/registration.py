@@ -1,10 +1,12 @@
 """Telling Discord about the commands, but only when they have changed."""
 
 import asyncio
+import logging
 import secrets
 from contextlib import suppress
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.http import Route
@@ -13,6 +15,9 @@ from bot.model.change import NotSaved
 from bot.store.postgres.peers import Peers
 from bot.ui.commands import localised
 
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 60
 _TURN, _TURN_SECONDS, _LOOK_SECONDS = "commands", 30, 0.5
 _ENTRY_POINT = 4
 # Discord adds fields of its own, and leaves out those that are false or empty.
@@ -33,7 +38,19 @@ async def register(tree: app_commands.CommandTree[Any]) -> bool:
     client = tree.client
     commands = [*_own(tree), *await entry_points(tree)]
     await client.http.bulk_upsert_global_commands(client.application_id, commands)
+    log.info("Registered %d commands with Discord", len(tree.get_commands()))
     return True
+
+
+async def register_among(tree: app_commands.CommandTree[Any], peers: Peers) -> None:
+    """For the background, where a failure would go unseen, so it tries until it is done."""
+    while True:
+        try:
+            await register_in_turn(tree, peers)
+            return
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            log.warning("Will try again to register the commands: %s", error)
+            await asyncio.sleep(_RETRY_SECONDS)
 
 
 async def register_in_turn(tree: app_commands.CommandTree[Any], peers: Peers) -> bool:
