@@ -11,6 +11,7 @@ from discord.ext import commands
 from bot.delivery.reach import is_private_line, reach_of
 from bot.delivery.reach import server_of as server_of
 from bot.engine.variants import PRESETS
+from bot.model.member import Person
 from bot.model.place import is_conversation
 from bot.model.spelling import folded
 from bot.play.house import house_rules, variants
@@ -93,6 +94,12 @@ def request_of(interaction: discord.Interaction) -> Request:
         copy_is_old=pressed is not None and interaction.created_at - pressed.created_at > _OLD_COPY,
         language=spoken.get(),
     )
+
+
+def the_bot(interaction: discord.Interaction) -> Person:
+    bot = (interaction.guild and interaction.guild.me) or interaction.client.user
+    assert bot
+    return person_of(bot)
 
 
 def holds(interaction: discord.Interaction, permission: str) -> bool:

@@ -1,4 +1,7 @@
-"""The daily deal. Its table has the buttons of any other, whose presses `gameplay` hands on."""
+"""The daily deal. Its table has the buttons of any other, whose presses `gameplay` hands on.
+
+Whatever was pressed, the day's cards never go on a public message.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,9 +16,8 @@ from bot.play.dealer import Move
 from bot.ui.controls import Action, read_custom_id
 from bot.ui.daily import daily_page
 from bot.ui.page import Page
-from cogs.base import WarCog, control, request_of
+from cogs.base import WarCog, control, request_of, the_bot
 from cogs.desk import Desk
-from cogs.lobby import the_bot
 
 
 class DailyCog(WarCog, name="daily"):
@@ -33,7 +35,7 @@ class DailyCog(WarCog, name="daily"):
         club, request = self.club, request_of(interaction)
         await sharing.share(club.db, club.clock, request, try_id)
         view = await club.daily.look(request, the_bot(interaction), try_id)
-        await _show(self.desk, interaction, daily_page(view))
+        await self.courier.confide(interaction, daily_page(view))
 
 
 async def play(desk: Desk, interaction: Interaction, move: Move, try_id: int) -> None:
@@ -43,7 +45,7 @@ async def play(desk: Desk, interaction: Interaction, move: Move, try_id: int) ->
     view = await desk.club.daily.play(
         request, the_bot(interaction), try_id, move, within_limit=limit
     )
-    await _show(desk, interaction, daily_page(view))
+    await desk.courier.confide(interaction, daily_page(view))
 
 
 async def ask(
@@ -56,13 +58,7 @@ async def ask(
     if isinstance(view, LiveTry):
         await desk.courier.reply(interaction, question(try_id))
     else:
-        await _show(desk, interaction, daily_page(view))
-
-
-async def _show(desk: Desk, interaction: Interaction, page: Page) -> None:
-    """Whatever was pressed, the day's cards never go on a public message."""
-    is_private = interaction.message and interaction.message.flags.ephemeral
-    await (desk.courier.replace if is_private else desk.courier.reply)(interaction, page)
+        await desk.courier.confide(interaction, daily_page(view))
 
 
 def _step_shown(interaction: Interaction) -> int | None:

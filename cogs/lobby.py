@@ -5,7 +5,6 @@ from discord import Interaction, app_commands
 
 from bot.engine.level import Level
 from bot.engine.rules import Length
-from bot.model.member import Person
 from bot.play.matchmaker import Arranged
 from bot.play.refusals import Refusal, Why
 from bot.ui import asides
@@ -14,7 +13,17 @@ from bot.ui.languages import speaking, spoken
 from bot.ui.lobby import whereabouts
 from bot.ui.options import LENGTHS, LEVELS
 from bot.ui.panel import panel_page
-from cogs.base import WarCog, choices, control, holds, person_of, request_of, require, server_of
+from cogs.base import (
+    WarCog,
+    choices,
+    control,
+    holds,
+    person_of,
+    request_of,
+    require,
+    server_of,
+    the_bot,
+)
 
 Opponent = discord.Member | discord.User  # outside a server, nobody is a member
 
@@ -61,9 +70,8 @@ class LobbyCog(WarCog, name="lobby"):
         return [app_commands.ContextMenu(name="Challenge to War", callback=self._right_click)]
 
     async def _right_click(self, interaction: Interaction, opponent: Opponent) -> None:
-        if await self.interaction_check(
-            interaction
-        ):  # discord.py runs that for slash commands only
+        """discord.py runs a cog's check for slash commands only."""
+        if await self.interaction_check(interaction):
             await self._challenge(interaction, [opponent], None, None)
 
     async def _challenge(
@@ -176,9 +184,3 @@ class LobbyCog(WarCog, name="lobby"):
             await courier.whisper(
                 interaction, whereabouts(lobby, interaction.user.id), lobby.subject
             )
-
-
-def the_bot(interaction: Interaction) -> Person:
-    bot = (interaction.guild and interaction.guild.me) or interaction.client.user
-    assert bot
-    return person_of(bot)

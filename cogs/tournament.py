@@ -104,9 +104,7 @@ class TournamentCog(WarCog, name="tournament"):
     async def turn(self, interaction: Interaction, tournament: int, page: int) -> None:
         """In private, so that the channel's bracket stays on the latest round."""
         found = await self.club.registrar.look(request_of(interaction), tournament)
-        is_own = interaction.message and interaction.message.flags.ephemeral
-        answer = self.courier.replace if is_own else self.courier.reply
-        await answer(interaction, bracket_page(found, page, private=True))
+        await self.courier.confide(interaction, bracket_page(found, page, private=True))
 
     async def _cancel(
         self, interaction: Interaction, tournament: int | None, *, sure: bool

@@ -55,6 +55,11 @@ class Courier(RetiredCourier):
         """Turn the pressed message into this page."""
         await _logged(self._wire.rewrite(interaction, page))
 
+    async def confide(self, interaction: discord.Interaction, page: Page) -> None:
+        """In place of the pressed message if that is private, else as a private reply."""
+        is_private = interaction.message and interaction.message.flags.ephemeral
+        await (self.replace if is_private else self.reply)(interaction, page)
+
     def disown(self, interaction: discord.Interaction) -> None:
         """Its response will say "not saved". If it was saved after all, no edit may land there."""
         self._wire.close_token(interaction.token)
