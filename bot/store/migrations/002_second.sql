@@ -1,3 +1,5 @@
+-- == Tables, lobbies and notices ==
+
 -- A row whose `shown` is below its `version` is owed to Discord.
 
 ALTER TABLE tables ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
@@ -45,6 +47,20 @@ CREATE TABLE notices (
 CREATE INDEX notices_server ON notices (server, channel);
 CREATE INDEX notices_ping ON notices (ping_for);
 
+ALTER TABLE tables ADD COLUMN thread INTEGER NOT NULL DEFAULT 0;  -- -1 while it is awaited
+
+-- What a table with a thread leaves in its channel.
+CREATE TABLE lines (
+    id INTEGER PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
+    server INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    version INTEGER NOT NULL DEFAULT 0,
+    shown INTEGER NOT NULL DEFAULT -1
+) STRICT;
+
+-- == Processes ==
+
 -- When each share of the shards was last known to be up, and how long it had been down by then.
 CREATE TABLE pulse (share TEXT PRIMARY KEY, seen_at REAL NOT NULL, downtime REAL NOT NULL) STRICT;
 INSERT INTO pulse (share, seen_at, downtime) VALUES ('0/1', 0, 0);
@@ -52,7 +68,23 @@ INSERT INTO pulse (share, seen_at, downtime) VALUES ('0/1', 0, 0);
 -- For a conversation: the server on whose shard its interactions come, or 0 for shard 0.
 ALTER TABLE servers ADD COLUMN home INTEGER NOT NULL DEFAULT 0;
 
+-- A forgotten member whom their server's own process has yet to see out.
+CREATE TABLE departures (
+    id INTEGER PRIMARY KEY,  -- the member's
+    server INTEGER NOT NULL,
+    due_at REAL NOT NULL
+) STRICT;
+
+-- == Servers ==
+
+ALTER TABLE servers ADD COLUMN language TEXT NOT NULL DEFAULT 'auto';
+ALTER TABLE servers ADD COLUMN threads INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE servers ADD COLUMN champion_role INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE servers ADD COLUMN seasons TEXT NOT NULL DEFAULT 'manual';
+
 CREATE INDEX members_server ON members (server);
+
+-- == Finished games ==
 
 -- `with_bot` now means that the bot played one person alone.
 UPDATE results SET with_bot = 0
@@ -60,16 +92,14 @@ WHERE game IN (SELECT game FROM results WHERE with_bot = 1 GROUP BY game HAVING 
 
 ALTER TABLE games ADD COLUMN level TEXT NOT NULL DEFAULT 'casual';  -- the bot's
 
+-- The moments that have been posted.
 CREATE TABLE shares (
     game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
     battle INTEGER NOT NULL,
     PRIMARY KEY (game, battle)
 ) STRICT, WITHOUT ROWID;
 
-ALTER TABLE servers ADD COLUMN language TEXT NOT NULL DEFAULT 'auto';
-ALTER TABLE servers ADD COLUMN threads INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE servers ADD COLUMN champion_role INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE servers ADD COLUMN seasons TEXT NOT NULL DEFAULT 'manual';
+-- == Tournaments ==
 
 -- The `taken_in` of a seat at one of its tables is its ID, not the channel's.
 CREATE TABLE tournaments (
@@ -93,6 +123,24 @@ CREATE TABLE titles (
     PRIMARY KEY (server, span, member)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX titles_most ON titles (server, span, titles DESC);
+
+-- Who has the champion's role, or is owed it.
+CREATE TABLE awards (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server INTEGER NOT NULL,
+    role INTEGER NOT NULL,
+    member INTEGER NOT NULL,
+    reigning INTEGER NOT NULL,  -- 0 once the role is to be taken back
+    version INTEGER NOT NULL DEFAULT 0,
+    since REAL NOT NULL,
+    snag TEXT,  -- why it was given up
+    due_at REAL,
+    UNIQUE (server, role, member)
+) STRICT;
+CREATE INDEX awards_member ON awards (member);
+CREATE INDEX awards_due ON awards (due_at) WHERE due_at IS NOT NULL;
+
+-- == Trophies and seasons ==
 
 CREATE TABLE trophies (
     member INTEGER NOT NULL,
@@ -128,7 +176,9 @@ CREATE TABLE schedules (
 ) STRICT;
 CREATE INDEX schedules_due ON schedules (due_at);
 
--- The daily deal. Days are numbered as in `results`.
+-- == The daily deal ==
+
+-- Days are numbered as in `results`.
 CREATE TABLE days (
     id INTEGER PRIMARY KEY,
     par INTEGER NOT NULL,
@@ -172,38 +222,3 @@ CREATE TABLE daily_scores (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX daily_scores_best ON daily_scores (server, day, score DESC);
 CREATE INDEX daily_scores_member ON daily_scores (member);
-
-ALTER TABLE tables ADD COLUMN thread INTEGER NOT NULL DEFAULT 0;  -- -1 while it is awaited
-
--- What a table with a thread leaves in its channel.
-CREATE TABLE lines (
-    id INTEGER PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
-    server INTEGER NOT NULL,
-    channel INTEGER NOT NULL,
-    state TEXT NOT NULL,
-    version INTEGER NOT NULL DEFAULT 0,
-    shown INTEGER NOT NULL DEFAULT -1
-) STRICT;
-
--- Who has the champion's role, or is owed it.
-CREATE TABLE awards (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    server INTEGER NOT NULL,
-    role INTEGER NOT NULL,
-    member INTEGER NOT NULL,
-    reigning INTEGER NOT NULL,  -- 0 once the role is to be taken back
-    version INTEGER NOT NULL DEFAULT 0,
-    since REAL NOT NULL,
-    snag TEXT,  -- why it was given up
-    due_at REAL,
-    UNIQUE (server, role, member)
-) STRICT;
-CREATE INDEX awards_member ON awards (member);
-CREATE INDEX awards_due ON awards (due_at) WHERE due_at IS NOT NULL;
-
--- A forgotten member whom their server's own process has yet to see out.
-CREATE TABLE departures (
-    id INTEGER PRIMARY KEY,  -- the member's
-    server INTEGER NOT NULL,
-    due_at REAL NOT NULL
-) STRICT;
