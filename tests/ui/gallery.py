@@ -7,25 +7,20 @@ from functools import cache, partial
 from itertools import product
 
 from bot.engine.battle import Verdict
-from bot.engine.feat import Deed, Feat
-from bot.engine.game import Game
 from bot.engine.level import Level
-from bot.engine.outcome import Ending
-from bot.engine.rules import OPTIONS, Length
+from bot.engine.rules import Length
 from bot.engine.strategy import autoplay, play_out
 from bot.engine.variants import CLASSIC, PRESETS
 from bot.model.boards import Board, Entry, Period, Standings
 from bot.model.champion_role import Award, Snag
 from bot.model.daily import Deal, Placing, Try
-from bot.model.handle import Handle
-from bot.model.links import Links
 from bot.model.lobby import Guest, Kind, Lobby, Stage
-from bot.model.member import Member, Person
-from bot.model.notice import Notice, Topic
+from bot.model.member import Person
+from bot.model.notice import Topic
 from bot.model.records import HeadToHead, PastGame, Tally, Unranked
 from bot.model.seasons import Schedule
 from bot.model.settings import Feed, Settings
-from bot.model.table import Closing, Order, Result, Seat, Table
+from bot.model.table import Closing, Order, Seat
 from bot.model.trophies import Trophy
 from bot.play import moves, pace
 from bot.play.daily.game import finish_of
@@ -33,55 +28,43 @@ from bot.play.daily.sharing import SharedScore
 from bot.play.daily.tries import LiveTry, Scorecard
 from bot.play.house import SeasonEnd
 from bot.play.lobby_view import LobbyView
-from bot.play.notice_view import Moment, NoticeView
+from bot.play.notice_view import Moment
 from bot.play.records import History, Stats
 from bot.play.refusals import Refusal, Why
 from bot.play.replays import play_again
 from bot.play.view import full_view, table_view
 from bot.ui import asides, boards, daily, lobby, privacy, records, rulebook, settings, threads
 from bot.ui.champion_role import RoleReport, role_refusal
-from bot.ui.notices import notice_page
 from bot.ui.panel import panel_page
 from bot.ui.refusals import refusal_page
 from bot.ui.replay import replay_page
 from bot.ui.table import opening_page, table_page
 from bot.ui.watching import TABLES_LISTED, tables_page
-
-LONGEST = "*" * 32  # each is escaped, and equal names are numbered
-ID, MANY = 2**62, 19_999
-MEMBERS = [Member(n, ID + n, LONGEST, False) for n in range(4)]
-ODD_MEMBERS = [Member(4, -1, "Former member 012345", False), Member(5, 5, "\u3164", False)]
-COPY = Handle(ID, 0, "", 0)
-LINKS = Links(*["https://example.com"] * 3)
-HOUSE_RULES = [
-    *(
-        CLASSIC.changed(LONGEST, **{option: value})
-        for option, values in OPTIONS.items()
-        for value in values
-        if option != "steal"
-    ),
-    PRESETS["steal"].changed(LONGEST, ace="circular", short_war="last-card", fighters="tied"),
-]
-VARIANTS = [*PRESETS.values(), *HOUSE_RULES]
-RESULTS = [
-    *(Result(MANY, why, None, (1000, 999)) for why in (None, *Unranked)),
-    *(Result(MANY, None, (before, 1233, 1000), (1000, 999)) for before in (None, 1233, 1234)),
-]
+from tests.ui.gallery_props import (
+    COPY,
+    HOUSE_RULES,
+    ID,
+    LINKS,
+    LONGEST,
+    MANY,
+    MEMBERS,
+    ODD_MEMBERS,
+    RESULTS,
+    VARIANTS,
+    finished,
+    notice,
+    results_for_two,
+    results_with_trophies,
+    table_of,
+)
+from tests.ui.gallery_tournaments import tournaments
 
 
 @cache
 def gallery():
     """Each item draws one page, in the language that is then spoken."""
     parts = (tables, rarities, results, lobbies, pasts, standings, stats, rule_book, management)
-    from tests.ui.gallery_tournaments import tournaments
-
     return [draw for part in (*parts, tournaments, panels_and_levels, dailies) for draw in part()]
-
-
-def table_of(variant, seats, length=Length.QUICK, order=Order.HAND, **chosen):
-    game = Game.deal(variant.rules_for(seats), seats, bytes([seats]), length)
-    players = [Seat(member, order) for member in MEMBERS[:seats]]
-    return Table(ID, ID, ID, Settings(**chosen), variant, game, players, 0, 0, copy=COPY)
 
 
 def at(view):
@@ -132,43 +115,6 @@ def rarities():
         yield from at(view._replace(game=game))
         yield from at(view._replace(game=game, seats=seats))
     yield notice(Topic.CUT_SHORT, view)
-
-
-def notice(topic, about):
-    posted = Notice(None, topic, ID, 0, members=MEMBERS, by=MEMBERS[0])
-    return partial(notice_page, NoticeView(posted, about))
-
-
-def finished(variant, seats, **chosen):
-    table = table_of(variant, seats, Length.FULL, **chosen)
-    play_out(table.game)
-    table.result = RESULTS[0]
-    return table
-
-
-@cache
-def results_for_two():
-    """Each ending with each feat and each piece of news, whether or not play would join them."""
-    view = asyncio.run(full_view(finished(CLASSIC, 2)))
-    feats = [Feat(deed, 26, 1, 0.12) for deed in Deed] + [Feat(Deed.COMEBACK, 10, 1)]
-    return [
-        view._replace(
-            game=view.game._replace(outcome=view.game.outcome._replace(ending=ending)),
-            story=view.story._replace(feat=feat),
-            result=result,
-        )
-        for ending, feat, result in product(Ending, feats, RESULTS)
-    ]
-
-
-@cache
-def results_with_trophies():
-    """From one trophy, to more than any game could give."""
-    hauls = ((Trophy.TRIPLE_WAR,), ()), (tuple(Trophy)[:8], (Trophy.TRIPLE_WAR, Trophy.HEIST))
-    return [
-        view._replace(result=view.result._replace(trophies=haul))
-        for view, haul in product(results_for_two()[::5], hauls)
-    ]
 
 
 def results():

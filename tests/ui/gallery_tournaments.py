@@ -16,7 +16,7 @@ from bot.ui.table import table_page
 from bot.ui.threads import line_page
 from bot.ui.tournaments import calls
 from bot.ui.tournaments.bracket import bracket_page
-from tests.ui.gallery import HOUSE_RULES, ID, LONGEST, notice, results_for_two, table_of
+from tests.ui.gallery_props import HOUSE_RULES, ID, LONGEST, notice, results_for_two, table_of
 
 
 def tournaments():

@@ -13,7 +13,8 @@ from bot.ui.table import table_page
 from bot.ui.wording import say
 from tests import pseudo
 from tests.standin.limits import fits
-from tests.ui.gallery import gallery, results_for_two
+from tests.ui.gallery import gallery
+from tests.ui.gallery_props import results_for_two
 from tests.ui.test_pages import check_fits
 from tests.ui.test_phone import by_hand, table_of
 

@@ -6,7 +6,7 @@ from bot.model.trophies import Trophy
 from bot.ui.languages import LANGUAGES, speaking
 from bot.ui.table import table_page
 from bot.ui.trophies import PLAQUES, trophy_line
-from tests.ui.gallery import results_with_trophies
+from tests.ui.gallery_props import results_with_trophies
 
 
 def test_every_trophy_has_an_icon_of_its_own():

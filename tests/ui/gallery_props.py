@@ -1,0 +1,87 @@
+"""What the gallery's pages are drawn from."""
+
+import asyncio
+from functools import cache, partial
+from itertools import product
+
+from bot.engine.feat import Deed, Feat
+from bot.engine.game import Game
+from bot.engine.outcome import Ending
+from bot.engine.rules import OPTIONS, Length
+from bot.engine.strategy import play_out
+from bot.engine.variants import CLASSIC, PRESETS
+from bot.model.handle import Handle
+from bot.model.links import Links
+from bot.model.member import Member
+from bot.model.notice import Notice
+from bot.model.records import Unranked
+from bot.model.settings import Settings
+from bot.model.table import Order, Result, Seat, Table
+from bot.model.trophies import Trophy
+from bot.play.notice_view import NoticeView
+from bot.play.view import full_view
+from bot.ui.notices import notice_page
+
+LONGEST = "*" * 32  # each is escaped, and equal names are numbered
+ID, MANY = 2**62, 19_999
+MEMBERS = [Member(n, ID + n, LONGEST, False) for n in range(4)]
+ODD_MEMBERS = [Member(4, -1, "Former member 012345", False), Member(5, 5, "\u3164", False)]
+COPY = Handle(ID, 0, "", 0)
+LINKS = Links(*["https://example.com"] * 3)
+HOUSE_RULES = [
+    *(
+        CLASSIC.changed(LONGEST, **{option: value})
+        for option, values in OPTIONS.items()
+        for value in values
+        if option != "steal"
+    ),
+    PRESETS["steal"].changed(LONGEST, ace="circular", short_war="last-card", fighters="tied"),
+]
+VARIANTS = [*PRESETS.values(), *HOUSE_RULES]
+RESULTS = [
+    *(Result(MANY, why, None, (1000, 999)) for why in (None, *Unranked)),
+    *(Result(MANY, None, (before, 1233, 1000), (1000, 999)) for before in (None, 1233, 1234)),
+]
+
+
+def table_of(variant, seats, length=Length.QUICK, order=Order.HAND, **chosen):
+    game = Game.deal(variant.rules_for(seats), seats, bytes([seats]), length)
+    players = [Seat(member, order) for member in MEMBERS[:seats]]
+    return Table(ID, ID, ID, Settings(**chosen), variant, game, players, 0, 0, copy=COPY)
+
+
+def notice(topic, about):
+    posted = Notice(None, topic, ID, 0, members=MEMBERS, by=MEMBERS[0])
+    return partial(notice_page, NoticeView(posted, about))
+
+
+def finished(variant, seats, **chosen):
+    table = table_of(variant, seats, Length.FULL, **chosen)
+    play_out(table.game)
+    table.result = RESULTS[0]
+    return table
+
+
+@cache
+def results_for_two():
+    """Each ending with each feat and each piece of news, whether or not play would join them."""
+    view = asyncio.run(full_view(finished(CLASSIC, 2)))
+    feats = [Feat(deed, 26, 1, 0.12) for deed in Deed] + [Feat(Deed.COMEBACK, 10, 1)]
+    return [
+        view._replace(
+            game=view.game._replace(outcome=view.game.outcome._replace(ending=ending)),
+            story=view.story._replace(feat=feat),
+            result=result,
+        )
+        for ending, feat, result in product(Ending, feats, RESULTS)
+    ]
+
+
+@cache
+def results_with_trophies():
+    """From one trophy, to more than any game could give."""
+    hauls = ((Trophy.TRIPLE_WAR,), ()), (tuple(Trophy)[:8], (Trophy.TRIPLE_WAR, Trophy.HEIST))
+    return [
+        view._replace(result=view.result._replace(trophies=haul))
+        for view, haul in product(results_for_two()[::5], hauls)
+    ]
