@@ -60,7 +60,7 @@ class Router:
 
 
 def number(text: str) -> int:
-    """A whole number that SQLite can hold."""
+    """A whole number that the database can hold."""
     if not (text.isascii() and text.isdigit() and int(text) < 2**63):
         raise ValueError(f"{text!r} is not a number")
     return int(text)

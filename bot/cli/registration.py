@@ -46,20 +46,20 @@ async def register_among(tree: app_commands.CommandTree[Any], peers: Peers) -> N
     """For the background, where a failure would go unseen, so it tries until it is done."""
     while True:
         try:
-            await register_in_turn(tree, peers)
+            await _register_in_turn(tree, peers)
             return
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
             log.warning("Will try again to register the commands: %s", error)
             await asyncio.sleep(_RETRY_SECONDS)
 
 
-async def register_in_turn(tree: app_commands.CommandTree[Any], peers: Peers) -> bool:
+async def _register_in_turn(tree: app_commands.CommandTree[Any], peers: Peers) -> None:
     """One process at a time, so that all but the first find nothing to tell."""
     ticket = secrets.token_hex()
     while not await _has_turn(peers, ticket):
         await asyncio.sleep(_LOOK_SECONDS)
     try:
-        return await register(tree)
+        await register(tree)
     finally:
         with suppress(NotSaved):
             await peers.end_turn(_TURN, ticket)

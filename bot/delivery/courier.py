@@ -1,6 +1,6 @@
 """Answers interactions. None of its methods raises for a failed call.
 
-An answer that shows a lobby or a table spares the outbox a call. If it fails, or is overtaken,
+An answer that shows a subject spares the outbox a call. If it fails, or is overtaken,
 the outbox makes up for it.
 """
 

@@ -1,4 +1,4 @@
-"""The `state` column of tables, lobbies and notices: JSON with named fields, and a format number.
+"""The `state` column of each kind of subject: JSON with named fields, and a format number.
 
 A value is stored by the names of its own fields, and read back against their types. A field that
 the stored value lacks takes its default, so adding one needs nothing here.

@@ -1,4 +1,4 @@
-"""Claiming an SQLite file, and connecting to it."""
+"""Claiming a SQLite file, and connecting to it."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager

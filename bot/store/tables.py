@@ -98,7 +98,7 @@ async def shelve(sql: Sql, table_id: int) -> None:
     await sql.run("UPDATE seats SET taken_in = NULL WHERE table_id = ?", table_id)
 
 
-set_aside = shelve
+set_aside = shelve  # a released name
 
 
 async def is_shelved(sql: Sql, table_id: int) -> bool:

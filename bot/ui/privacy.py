@@ -59,7 +59,7 @@ def forget_question() -> Page:
     return Page(question, rows=[[button(say("Cancel"), Action.NEVER_MIND), yes]])
 
 
-FORGET_QUESTION = forget_question()  # in English
+FORGET_QUESTION = forget_question()  # a released name, in English
 
 
 def privacy_page(data: dict[str, Any], links: Links = NO_LINKS, limit: int = _PROMPT_BYTES) -> Page:

@@ -76,7 +76,7 @@ def help_page(links: Links, *, alone: bool = False) -> Page:
     return Page(NO_EMBEDS.said(), [embed], panel_rows(alone=alone))
 
 
-HELP = help_page(NO_LINKS)  # in English
+HELP = help_page(NO_LINKS)  # a released name, in English
 
 
 def rules_page(
