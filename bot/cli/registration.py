@@ -28,18 +28,14 @@ _COMPARED = (
 _TRANSLATED = ("name_localizations", "description_localizations")
 
 
-async def register(tree: app_commands.CommandTree[Any]) -> bool:
-    """Whether there was anything to tell.
-
-    Not `tree.sync`, which would drop an Entry Point command. Discord refuses that, with 50240.
-    """
+async def register(tree: app_commands.CommandTree[Any]) -> None:
+    """Not `tree.sync`, which would drop an Entry Point command. Discord refuses that (50240)."""
     if await is_current(tree):
-        return False
+        return
     client = tree.client
     commands = [*_own(tree), *await entry_points(tree)]
     await client.http.bulk_upsert_global_commands(client.application_id, commands)
     log.info("Registered %d commands with Discord", len(tree.get_commands()))
-    return True
 
 
 async def register_among(tree: app_commands.CommandTree[Any], peers: Peers) -> None:
