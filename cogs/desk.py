@@ -63,7 +63,7 @@ class Desk:
         with suppress(NotSaved):
             if is_conversation(server := server_of(interaction)):
                 await self.club.homes.note(server, interaction.guild_id)
-            elif not is_brisk(interaction):
+            else:
                 await self.club.retention.note_absence(server)
 
     async def _note_names(self, interaction: discord.Interaction, *, if_known: bool) -> None:

@@ -52,7 +52,8 @@ class Retention:
 
     async def note_absence(self, server: int) -> None:
         """Start a server's countdown. `note_use` only renews one, and `enter` stops it."""
-        await self.note_servers(present=set(), removed={server})
+        if await retention.is_kept_for_good(self._db.live, server):
+            await self.note_servers(present=set(), removed={server})
 
     async def note_departure(self, sql: Sql, server: int) -> None:
         """A conversation's own ID can point to a person, so it goes with the last of them."""

@@ -41,6 +41,10 @@ async def known(sql: Sql, share: Share = WHOLE) -> set[int]:
     )
 
 
+async def is_kept_for_good(sql: Sql, server: int) -> bool:
+    return bool(await sql.run("SELECT 1 FROM servers WHERE id = ? AND due_at IS NULL", server))
+
+
 async def mark_present(sql: Sql, servers: Iterable[int]) -> None:
     query = "UPDATE servers SET due_at = NULL WHERE due_at IS NOT NULL AND id = ?"
     await sql.each(query, [(server,) for server in servers])

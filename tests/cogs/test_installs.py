@@ -66,3 +66,13 @@ async def test_its_data_goes_30_days_after_its_last_command_with_no_restart(bot,
     await until(lambda: bot.club.db.live.value("SELECT due_at FROM servers"))
     clock.skew += 30 * DAY
     await comes_to_be_deleted(bot)
+
+
+async def test_a_game_begun_by_a_button_starts_that_countdown_too(bot, discord, clock):
+    channel = discord.server(has_bot=False).channel()
+    ana = channel.server.member("Ana")
+    await ana.press((await ana.slash(channel, "help")).message, "Play the bot")
+    await until(lambda: bot.club.db.live.value("SELECT due_at FROM servers"))
+    assert await members_kept(bot) == 2
+    clock.skew += 30 * DAY
+    await comes_to_be_deleted(bot)
