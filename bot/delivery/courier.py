@@ -1,6 +1,6 @@
 """Answers interactions. None of its methods raises for a failed call.
 
-An answer that shows a lobby or a table spares the outbox a call. If it fails, or is overtaken,
+An answer that shows a subject spares the outbox a call. If it fails, or is overtaken,
 the outbox makes up for it.
 """
 
@@ -44,7 +44,7 @@ class Courier(RetiredCourier):
         self._threads, self._keeper = club.threads, club.keeper
         self.pacer = self._wire.pacer
         self.roles = Roles(client, self.pacer, club.awards)
-        club.agenda.entrust(Timed.AWARD, self.roles.pass_on)
+        club.agenda.actions[Timed.AWARD] = self.roles.pass_on
 
     async def reply(
         self, interaction: discord.Interaction, page: Page, *, private: bool = True
@@ -54,6 +54,11 @@ class Courier(RetiredCourier):
     async def replace(self, interaction: discord.Interaction, page: Page) -> None:
         """Turn the pressed message into this page."""
         await _logged(self._wire.rewrite(interaction, page))
+
+    async def confide(self, interaction: discord.Interaction, page: Page) -> None:
+        """In place of the pressed message if that is private, else as a private reply."""
+        is_private = interaction.message and interaction.message.flags.ephemeral
+        await (self.replace if is_private else self.reply)(interaction, page)
 
     def disown(self, interaction: discord.Interaction) -> None:
         """Its response will say "not saved". If it was saved after all, no edit may land there."""

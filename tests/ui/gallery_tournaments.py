@@ -9,14 +9,14 @@ from bot.model.bracket import Verdict, Way
 from bot.model.member import Member
 from bot.model.notice import Notice, Topic
 from bot.model.tournament import MAX_ENTRANTS, MAX_TITLE, Fixture, Phase, Programme, Tournament
-from bot.play.debts import Finale, NoticeView
+from bot.play.notice_view import Finale, NoticeView
 from bot.play.view import table_view
 from bot.ui.notices import notice_page
 from bot.ui.table import table_page
 from bot.ui.threads import line_page
 from bot.ui.tournaments import calls
 from bot.ui.tournaments.bracket import bracket_page
-from tests.ui.gallery import HOUSE_RULES, ID, LONGEST, notice, results_for_two, table_of
+from tests.ui.gallery_props import HOUSE_RULES, ID, LONGEST, notice, results_for_two, table_of
 
 
 def tournaments():
