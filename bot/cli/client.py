@@ -88,8 +88,7 @@ class Warbot(ShardedBot):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
             await self.answer_press(interaction)
-            if not self.club.share.is_whole:
-                await self.desk.see_off(interaction)
+            await self.desk.see_off(interaction)
 
     async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
         await self.desk.see_off(interaction)
