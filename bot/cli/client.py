@@ -6,17 +6,15 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-import aiohttp
 import discord
 from discord import app_commands
 
 from bot.cli.allowance import Allowance
 from bot.cli.installation import offer_commands
-from bot.cli.registration import register, register_in_turn
+from bot.cli.registration import register, register_among
 from bot.cli.shards import ShardedBot
 from bot.delivery import flights
 from bot.delivery.courier import Courier
-from bot.delivery.reach import server_of
 from bot.delivery.timers import Timers
 from bot.model.change import NotSaved
 from bot.model.links import NO_LINKS, Links
@@ -37,7 +35,6 @@ log = logging.getLogger(__name__)
 COGS = (LobbyCog, GameplayCog, DailyCog, RulesCog, LeaderboardCog, SettingsCog, TournamentCog)
 _DRAIN_SECONDS = 7  # Docker kills a container ten seconds after asking it to stop
 _HANDOVER_SECONDS = 4  # a standby is to have its first shard within six
-_REGISTER_AGAIN_SECONDS = 60
 
 
 class _Tree(app_commands.CommandTree[Any]):
@@ -84,35 +81,17 @@ class Warbot(ShardedBot):
 
     async def register_commands(self) -> None:
         if self._peers:  # no shard may wait for another process, which may have died at it
-            self._start(self._register_among(self._peers))
+            self._start(register_among(self.tree, self._peers))
         else:
-            await self._log_registration(register(self.tree))
-
-    async def _register_among(self, peers: Peers) -> None:
-        while True:
-            try:
-                return await self._log_registration(register_in_turn(self.tree, peers))
-            except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-                log.warning("Will try again to register the commands: %s", error)
-                await asyncio.sleep(_REGISTER_AGAIN_SECONDS)
-
-    async def _log_registration(self, registration: Awaitable[bool]) -> None:
-        if await registration:
-            log.info("Registered %d commands with Discord", len(self.tree.get_commands()))
+            await register(self.tree)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
             await self.answer_press(interaction)
-            if not self.club.share.is_whole:
-                await self._note_home(interaction)
+            await self.desk.see_off(interaction)
 
     async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
-        await self._note_home(interaction)
-
-    async def _note_home(self, interaction: discord.Interaction) -> None:
-        """It may be the first to have stored its conversation."""
-        with suppress(NotSaved):
-            await self.club.homes.note(server_of(interaction), interaction.guild_id)
+        await self.desk.see_off(interaction)
 
     async def on_ready(self) -> None:
         try:

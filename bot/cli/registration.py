@@ -1,10 +1,12 @@
 """Telling Discord about the commands, but only when they have changed."""
 
 import asyncio
+import logging
 import secrets
 from contextlib import suppress
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.http import Route
@@ -13,6 +15,9 @@ from bot.model.change import NotSaved
 from bot.store.postgres.peers import Peers
 from bot.ui.commands import localised
 
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 60
 _TURN, _TURN_SECONDS, _LOOK_SECONDS = "commands", 30, 0.5
 _ENTRY_POINT = 4
 # Discord adds fields of its own, and leaves out those that are false or empty.
@@ -23,26 +28,34 @@ _COMPARED = (
 _TRANSLATED = ("name_localizations", "description_localizations")
 
 
-async def register(tree: app_commands.CommandTree[Any]) -> bool:
-    """Whether there was anything to tell.
-
-    Not `tree.sync`, which would drop an Entry Point command. Discord refuses that, with 50240.
-    """
+async def register(tree: app_commands.CommandTree[Any]) -> None:
+    """Not `tree.sync`, which would drop an Entry Point command. Discord refuses that (50240)."""
     if await is_current(tree):
-        return False
+        return
     client = tree.client
     commands = [*_own(tree), *await entry_points(tree)]
     await client.http.bulk_upsert_global_commands(client.application_id, commands)
-    return True
+    log.info("Registered %d commands with Discord", len(tree.get_commands()))
 
 
-async def register_in_turn(tree: app_commands.CommandTree[Any], peers: Peers) -> bool:
+async def register_among(tree: app_commands.CommandTree[Any], peers: Peers) -> None:
+    """For the background, where a failure would go unseen, so it tries until it is done."""
+    while True:
+        try:
+            await _register_in_turn(tree, peers)
+            return
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            log.warning("Will try again to register the commands: %s", error)
+            await asyncio.sleep(_RETRY_SECONDS)
+
+
+async def _register_in_turn(tree: app_commands.CommandTree[Any], peers: Peers) -> None:
     """One process at a time, so that all but the first find nothing to tell."""
     ticket = secrets.token_hex()
     while not await _has_turn(peers, ticket):
         await asyncio.sleep(_LOOK_SECONDS)
     try:
-        return await register(tree)
+        await register(tree)
     finally:
         with suppress(NotSaved):
             await peers.end_turn(_TURN, ticket)
