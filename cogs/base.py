@@ -1,7 +1,6 @@
 """What the cogs share: reading an interaction, and marking a method as a control's handler."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from datetime import timedelta
 from typing import Any, ClassVar, TypeVar
 
 import discord
@@ -13,7 +12,9 @@ from bot.delivery.reach import server_of as server_of
 from bot.engine.variants import PRESETS
 from bot.model.member import Person
 from bot.model.place import is_conversation
+from bot.model.share import TIME_SHIFT
 from bot.model.spelling import folded
+from bot.play.clock import MINUTE
 from bot.play.house import house_rules, variants
 from bot.play.refusals import Refusal, Why
 from bot.play.request import Request
@@ -28,7 +29,8 @@ from cogs.desk import person_of as person_of
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
-_OLD_COPY = timedelta(minutes=50)  # Discord allows few edits of a message over an hour old
+_OLD_COPY = 50 * MINUTE * 1000 << TIME_SHIFT
+"""Between two IDs. Discord allows few edits of a message over an hour old."""
 _PERMISSION_NAMES = {
     "manage_guild": later("Manage Server"),
     "manage_messages": later("Manage Messages"),
@@ -91,7 +93,7 @@ def request_of(interaction: discord.Interaction) -> Request:
         person=person_of(interaction.user),
         copy=reach_of(interaction, pressed.id) if pressed else None,
         response=reach_of(interaction),
-        copy_is_old=pressed is not None and interaction.created_at - pressed.created_at > _OLD_COPY,
+        copy_is_old=pressed is not None and interaction.id - pressed.id > _OLD_COPY,
         language=spoken.get(),
     )
 

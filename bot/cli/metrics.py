@@ -56,6 +56,7 @@ class Metrics:
         # First, since the bot's own tracer raises at a 429 or a 5xx.
         bot.trace.on_request_end.insert(0, self._note_answer)
         bot.trace.on_request_exception.append(self._note_failure)
+        bot.desk.courier.updates.watchers.append(self._watch)
         bot.add_listener(self._note_drop, "on_shard_drop")
 
     async def report(self) -> bytes:
@@ -101,7 +102,20 @@ class Metrics:
     async def _note_answer(
         self, _session: object, _context: object, end: aiohttp.TraceRequestEndParams
     ) -> None:
-        response = end.response
+        self._count(end.response)
+
+    async def _watch(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        try:
+            response = await send(request)
+        except BaseException:  # a call that outlasts its time is cancelled
+            self._errors.labels("none").inc()
+            raise
+        self._count(response)
+        return response
+
+    def _count(self, response: aiohttp.ClientResponse) -> None:
         if response.status == 429:
             scope = response.headers.get("X-RateLimit-Scope")
             self._limits.labels(scope if scope in _SCOPES else "unknown").inc()

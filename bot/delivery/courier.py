@@ -42,7 +42,7 @@ class Courier(RetiredCourier):
         self.client, self._wire = client, Wire(client)
         self.outbox = Outbox(club, self._wire)
         self._threads, self._keeper = club.threads, club.keeper
-        self.pacer = self._wire.pacer
+        self.pacer, self.updates = self._wire.pacer, self._wire.updates
         self.roles = Roles(client, self.pacer, club.awards)
         club.agenda.actions[Timed.AWARD] = self.roles.pass_on
 

@@ -15,6 +15,7 @@ MEMBER_GONE, ROLE_GONE, HAS_A_THREAD = 10007, 10011, 160004
 _ARCHIVED, _LOCKED = 50083, 160005
 _NO_ACCESS, _NO_PERMISSION = 50001, 50013
 TOKEN_GONE = 10015
+_FAILURES = discord.HTTPException, OSError, aiohttp.ClientError
 _DEAD_TOKEN = {TOKEN_GONE, 10062, 50027}
 _BAD_CONTENT = {40005, 50035, 50045, 400001, _NO_PERMISSION}
 
@@ -79,14 +80,20 @@ class TooSoon(Setback):
 def as_undelivered() -> Iterator[None]:
     try:
         yield
-    except discord.HTTPException as error:
-        raise _from_status(error.status, error.code) from None
-    except TimeoutError:
-        raise Stalled("no answer in time") from None
-    except aiohttp.ClientConnectorError:
-        raise Setback("no connection") from None
-    except (OSError, aiohttp.ClientError) as error:
-        raise NoReceipt(type(error).__name__) from None
+    except _FAILURES as error:
+        raise _translated(error) from None
+
+
+def _translated(error: Exception) -> Undelivered:
+    match error:
+        case discord.HTTPException():
+            return _from_status(error.status, error.code)
+        case TimeoutError():
+            return Stalled("no answer in time")
+        case aiohttp.ClientConnectorError():
+            return Setback("no connection")
+        case _:
+            return NoReceipt(type(error).__name__)
 
 
 def _from_status(status: int, code: int) -> Undelivered:
@@ -99,6 +106,8 @@ def _from_status(status: int, code: int) -> Undelivered:
 
 async def within(seconds: float, call: Awaitable[T]) -> T:
     """discord.py would wait five minutes for a stalled call."""
-    with as_undelivered():
+    try:
         async with asyncio.timeout(seconds):
             return await call
+    except _FAILURES as error:
+        raise _translated(error) from None

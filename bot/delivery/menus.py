@@ -10,6 +10,7 @@ from typing import Any
 import discord
 
 from bot.delivery.errors import Undelivered, within
+from bot.delivery.payloads import text_of
 from bot.delivery.uploads import Uploads
 from bot.ui.page import Page
 
@@ -32,7 +33,9 @@ async def reset(interaction: discord.Interaction) -> bool:
 
 
 async def follow_up(interaction: discord.Interaction, page: Page) -> None:
-    def call(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-        return within(_CALL_SECONDS, interaction.followup.send(**text, files=files, ephemeral=True))
+    def call(page: Page, files: Any) -> Awaitable[Any]:
+        return within(
+            _CALL_SECONDS, interaction.followup.send(**text_of(page), files=files, ephemeral=True)
+        )
 
     await Uploads().send(interaction.channel_id, page, call)

@@ -24,7 +24,11 @@ class Controls(discord.ui.View):
         self.stop()
 
     def to_components(self) -> list[dict[str, Any]]:
-        return [{"type": 1, "components": row} for row in self._rows]
+        return _components(self._rows)
+
+
+def _components(rows: Sequence[Row]) -> list[dict[str, Any]]:
+    return [{"type": 1, "components": row} for row in rows]
 
 
 class Kept(NamedTuple):
@@ -45,12 +49,12 @@ def text_of(page: Page) -> dict[str, Any]:
     return arguments
 
 
-def message_of(text: dict[str, Any], files: Any) -> dict[str, Any]:
-    """The same in Discord's own terms, for an edit. One that names no files keeps them all."""
-    message = {
-        "content": text["content"],
-        "embeds": [embed.to_dict() for embed in text["embeds"]],
-        "components": text["view"].to_components(),
+def message_of(page: Page, files: Any) -> dict[str, Any]:
+    """The page in Discord's own terms, for an edit. One that names no files keeps them all."""
+    message: dict[str, Any] = {
+        "content": page.content,
+        "embeds": [embed.to_dict() for embed in page.embeds],
+        "components": _components(page.rows),
         "allowed_mentions": _NOBODY,  # an edit notifies nobody in any case
     }
     if files is not discord.utils.MISSING:

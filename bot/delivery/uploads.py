@@ -9,14 +9,14 @@ import discord
 from cachetools import TTLCache
 
 from bot.delivery.errors import Setback, Undelivered
-from bot.delivery.payloads import files_of, picture_name, text_of
+from bot.delivery.payloads import files_of, picture_name
 from bot.play.clock import steady
 from bot.ui.page import Page
 
 log = logging.getLogger(__name__)
 
-Call: TypeAlias = Callable[[dict[str, Any], Any], Awaitable[Any]]
-"""Takes a page's text and its files. An edit gives back the message as it then is."""
+Call: TypeAlias = Callable[[Page, Any], Awaitable[Any]]
+"""Takes a page and its files. An edit gives back the message as it then is."""
 
 _NO_PICTURES_SECONDS = 300
 
@@ -48,7 +48,7 @@ class Uploads:
             await _in_step()
             if sent := await _attempt(page, call, files):
                 return sent
-        result = await call(text_of(page.without_uploads() if page.uploads else page), [])
+        result = await call(page.without_uploads() if page.uploads else page, [])
         if files and optional:
             self._refused[where] = True
         return Sent(result, "")
@@ -64,7 +64,7 @@ async def _in_step() -> None:
 
 async def _attempt(page: Page, call: Call, files: Any) -> Sent | None:
     try:
-        return Sent(await call(text_of(page), files), picture_name(page))
+        return Sent(await call(page, files), picture_name(page))
     except Undelivered as error:
         if error.may_be_the_upload:
             return None

@@ -21,8 +21,9 @@ from bot.delivery.errors import (
 )
 from bot.delivery.flights import fly
 from bot.delivery.pacer import Pacer
-from bot.delivery.payloads import already_on, picture_name
+from bot.delivery.payloads import already_on, picture_name, text_of
 from bot.delivery.reach import TOKEN_SECONDS, UNKNOWN, is_alive, may_post, may_see, reach_of
+from bot.delivery.updates import Updates
 from bot.delivery.uploads import Call, Sent, Uploads
 from bot.model.handle import Handle
 from bot.play.clock import steady
@@ -60,6 +61,7 @@ class Wire:
 
     def __init__(self, client: discord.Client) -> None:
         self.client, self._uploads, self.pacer = client, Uploads(), Pacer()
+        self.updates = Updates(client)
         self._closed: TTLCache[object, bool] = TTLCache(10_000, TOKEN_SECONDS, steady)
         self._failed_at: TTLCache[object, float] = TTLCache(10_000, TOKEN_SECONDS, steady)
         self._followed_up: TTLCache[str, int] = TTLCache(10_000, TOKEN_SECONDS, steady)
@@ -71,8 +73,10 @@ class Wire:
     ) -> Handle:
         """Answer with a new message."""
 
-        def call(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return interaction.response.send_message(**text, files=files, ephemeral=private)
+        def call(page: Page, files: Any) -> Awaitable[Any]:
+            return interaction.response.send_message(
+                **text_of(page), files=files, ephemeral=private
+            )
 
         response, picture = await self._answer(interaction, page, call)
         interaction.extras[FORCED_PRIVATE] = response.is_ephemeral() and not private
@@ -93,8 +97,8 @@ class Wire:
     async def rewrite(self, interaction: discord.Interaction, page: Page) -> Handle:
         """Answer by editing the pressed message."""
 
-        def call(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return tokens.update(interaction, text, files, result=files is kept)
+        def call(page: Page, files: Any) -> Awaitable[Any]:
+            return self.updates.send(interaction, page, files, result=files is kept)
 
         pressed = interaction.message
         picture = already_on(pressed, picture_name(page))
@@ -106,8 +110,8 @@ class Wire:
     async def _answer(
         self, interaction: discord.Interaction, page: Page, call: Call, kept: Any = None
     ) -> Sent:
-        def in_time(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return within(_RESPONSE_SECONDS, call(text, files))
+        def in_time(page: Page, files: Any) -> Awaitable[Any]:
+            return within(_RESPONSE_SECONDS, call(page, files))
 
         try:
             return await self._uploads.send((interaction.channel_id, False), page, in_time, kept)
@@ -137,14 +141,14 @@ class Wire:
         return copy.for_a_new_post() if is_private else copy._replace(message=int(message["id"]))
 
     async def edit(self, channel: int, copy: Handle, page: Page) -> Handle:
-        async def by_token(text: dict[str, Any], files: Any) -> Any:
-            edited = await tokens.edit(self.client, copy, text, files)
+        async def by_token(page: Page, files: Any) -> Any:
+            edited = await tokens.edit(self.client, copy, page, files)
             if int(edited["id"]) != copy.message:  # an earlier run answered it with "not saved"
                 raise Undelivered("the token is another message's", TOKEN_GONE)
             return edited
 
-        def as_the_bot(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return self._message(channel, copy).edit(**text, attachments=files)
+        def as_the_bot(page: Page, files: Any) -> Awaitable[Any]:
+            return self._message(channel, copy).edit(**text_of(page), attachments=files)
 
         # Leaving the files out of an edit keeps those that are there.
         same = copy.picture and copy.picture == picture_name(page)
@@ -179,9 +183,9 @@ class Wire:
     ) -> Handle:
         """Post as the bot, where the nonce makes a repeat harmless. Else follow up on a token."""
 
-        def as_the_bot(text: dict[str, Any], files: Any) -> Awaitable[Any]:
+        def as_the_bot(page: Page, files: Any) -> Awaitable[Any]:
             place = self.client.get_partial_messageable(channel)
-            return place.send(**text, files=files, nonce=nonce)  # type: ignore[arg-type]
+            return place.send(**text_of(page), files=files, nonce=nonce)  # type: ignore[arg-type]
 
         async def send(route: _Route) -> Handle:
             if route.as_the_bot_to:
@@ -222,8 +226,8 @@ class Wire:
         raise failure
 
     async def _send(self, route: _Route, page: Page, call: Call, kept: Any = None) -> Sent:
-        def paced(text: dict[str, Any], files: Any) -> Awaitable[Any]:
-            return self._fly(route, partial(call, text, files))
+        def paced(page: Page, files: Any) -> Awaitable[Any]:
+            return self._fly(route, partial(call, page, files))
 
         return await self._uploads.send(
             (route.channel, bool(route.as_the_bot_to)), page, paced, kept

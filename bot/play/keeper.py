@@ -2,12 +2,11 @@
 
 import asyncio
 import logging
+from collections import OrderedDict
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import NamedTuple
 from weakref import WeakValueDictionary
-
-from cachetools import FIFOCache
 
 from bot.model.change import Change, NotSaved
 from bot.model.handle import Handle, newest
@@ -48,7 +47,7 @@ class Keeper:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._loans: dict[int, _Loan] = {}
         """The tables that are lent out, and not yet committed."""
-        self._committed: FIFOCache[int, Table] = FIFOCache(_TABLES_IN_MEMORY)
+        self._committed: OrderedDict[int, Table] = OrderedDict()
         """Busy tables, exactly as last committed. This spares most presses a read."""
         self._viewed: tuple[Table, TableView] | None = None
         """The latest parting view, which the response to its move is about to ask for."""
@@ -77,6 +76,8 @@ class Keeper:
             yield table
             if table_id not in self._loans and not table.over:
                 committed[table_id] = table
+                if len(committed) > _TABLES_IN_MEMORY:
+                    committed.popitem(last=False)
         finally:
             self._loans.pop(table_id, None)
             lock.release()
@@ -98,7 +99,7 @@ class Keeper:
 
     def reread(self) -> None:
         """Call this after changing what tables load with them: settings and names."""
-        self._committed = FIFOCache(_TABLES_IN_MEMORY)
+        self._committed = OrderedDict()
 
     async def commit(
         self, table: Table, *, frees_seats: bool = False, notice: Notice | None = None

@@ -30,6 +30,8 @@ def plain(text: str) -> str:
 
 
 def escaped(text: str) -> str:
+    if text.isascii() and text.isalnum():  # many names, which every press draws
+        return text
     return _closed_off(cleaned(text)).translate(_ESCAPED) if visible(text) else _NO_NAME.said()
 
 
