@@ -1,6 +1,7 @@
 """`warbot run`."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -90,6 +91,7 @@ async def _play(bot: Warbot, config: Config) -> None:
         print(f"Ready as {bot.user}, in {servers}. Ctrl-C stops the bot.", flush=True)
 
     await asyncio.gather(log_in(bot, config), warm_up())
+    gc.freeze()  # all that is there by now stays, so no pause need sift it
     print(f"Invite the bot to a server: {invite_link(bot)}", flush=True)
     bot.add_listener(on_ready)
     await bot.connect()

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -116,6 +116,23 @@ async def _checked(call: Awaitable[T]) -> T:
         Sql.under_way -= 1
 
 
+class _Commit:
+    """Goes on even if those who wait are cancelled, at less cost for each than `asyncio.shield`."""
+
+    def __init__(self, work: Coroutine[Any, Any, None]) -> None:
+        self._task, self._ended = asyncio.create_task(work), asyncio.Event()
+        self._task.add_done_callback(self._end)
+
+    async def wait(self) -> None:
+        await self._ended.wait()
+        self._task.result()
+
+    def _end(self, task: asyncio.Task[None]) -> None:
+        if not task.cancelled():
+            task.exception()  # else asyncio would log one that nobody is left to hear
+        self._ended.set()
+
+
 class Database:
     """One connection writes. Two read, so that a slow board never holds up a move."""
 
@@ -124,7 +141,7 @@ class Database:
         self._turn = asyncio.Lock()
         self._failures = 0
         self._batch: defaultdict[str, list[Sequence[object]]] = defaultdict(list)
-        self._commit: asyncio.Task[None] | None = None
+        self._commit: _Commit | None = None
         self._riders: list[tuple[str, Sequence[object]]] = []
         self._last_ride = time.monotonic()
         self.listener: Callable[[Change], None] = lambda change: None
@@ -187,8 +204,8 @@ class Database:
 
     async def _next_commit(self) -> None:
         if self._commit is None:
-            self._commit = asyncio.create_task(self._write_batch())
-        await asyncio.shield(self._commit)
+            self._commit = _Commit(self._write_batch())
+        await self._commit.wait()
 
     async def _write_batch(self) -> None:
         batch = self._batch

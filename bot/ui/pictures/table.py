@@ -57,10 +57,11 @@ def draw_table(scene: Scene) -> bytes:
 
 
 async def warm_up() -> None:
-    """Draw the sprites of a duel's battles, so that the first rush of presses need not."""
+    """Draw the sprites of a duel, so that the first rush of presses need not."""
     for held, card in enumerate(deck(jokers=True)):
-        spot = Spot(held, card, mark=Mark.WINNER)
-        draw_table(Scene((spot, spot), pot=2))
+        battle, war = Spot(held, card, mark=Mark.WINNER), Spot(held, card, (card,), (card,))
+        draw_table(Scene((battle, battle), pot=2))
+        draw_table(Scene((war, war), wars=1, pot=6))
         await asyncio.sleep(0)
 
 
