@@ -8,7 +8,6 @@ Only what is checked here counts as damage. Any other error is a fault in the co
 
 from collections.abc import Callable, Collection
 from inspect import signature
-from operator import attrgetter
 from types import NoneType
 from typing import (
     Any,
@@ -53,7 +52,6 @@ class Layout(Generic[T]):
         self._kind, self._parts = kind, parts
         types, fields = get_type_hints(kind), signature(kind).parameters.values()
         self._names = [field.name for field in fields if field.name not in without]
-        self._values_of = attrgetter(*self._names)
         optional = {field.name for field in fields if field.default is not field.empty}
         shape = {name: types[name] for name in self._names} | dict.fromkeys(parts, Any)
         shape |= {name: NotRequired[shape[name]] for name in optional & set(shape)}
@@ -61,7 +59,7 @@ class Layout(Generic[T]):
         self._may_be_none = {name for name in parts if NoneType in get_args(types[name])}
 
     def pack(self, value: T) -> dict[str, Any]:
-        stored = dict(zip(self._names, self._values_of(value), strict=True))
+        stored = {name: getattr(value, name) for name in self._names}
         for name, part in self._parts.items():
             if stored[name] is not None:
                 stored[name] = part.pack(stored[name])
