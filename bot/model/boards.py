@@ -37,6 +37,11 @@ class Period(StrEnum):
     def of(cls, span: int) -> "Period":
         return cls.ALL if span == 0 else cls.SEASON if span < _FIRST_WEEK else cls.WEEK
 
+    @classmethod
+    def spans(cls, season: int, now: float) -> list[int]:
+        """All that a result counts towards."""
+        return [period.span(season, now) for period in cls]
+
     def span(self, season: int, now: float) -> int:
         """The stored number of this period's current stretch. Weeks begin on Monday, UTC."""
         year, week, _ = datetime.fromtimestamp(now, UTC).isocalendar()

@@ -80,7 +80,7 @@ async def record(sql: Sql, table: Table, outcome: Outcome, season: int, now: flo
     winner = None if outcome.winner is None else players[outcome.winner]
     before = winner and await board.row_of(winner)
     for score in scores:
-        await boards.add(sql, table.server, [period.span(season, now) for period in Period], score)
+        await boards.add(sql, table.server, Period.spans(season, now), score)
     after = winner and await board.row_of(winner)
     old_rank = before.rank if before and before.score else None
     return Result(number, None, after and (old_rank, after.rank, after.wins))

@@ -9,7 +9,7 @@ from bot.model.settings import Seasons, Settings
 from bot.model.share import Share
 from bot.play.clock import Clock
 from bot.play.request import Request
-from bot.store import notices, schedules, servers, trophies
+from bot.store import notices, retention, schedules, servers, trophies
 from bot.store.database import Database, Sql
 
 
@@ -51,7 +51,7 @@ async def end_if_due(db: Database, clock: Clock, schedule_id: int) -> None:
         if due := await schedules.move_on(sql, schedule_id, now, next_first(now)):
             settings = await servers.settings_of(sql, due.server)
             await end(sql, due.server, settings, now)
-            if await schedules.has_the_bot(sql, due.server):
+            if await retention.is_kept_for_good(sql, due.server):  # else it lacks the bot
                 notice = Notice(Place(due.server, due.channel), Topic.SEASON, settings.season, now)
                 notice.language = settings.language_for(due.language)
                 await notices.add(sql, notice)

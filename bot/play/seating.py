@@ -12,6 +12,7 @@ from bot.model.language import ENGLISH
 from bot.model.lobby import Guest, Kind, Lobby, Stage
 from bot.model.member import Member
 from bot.model.place import Place
+from bot.model.share import TIME_SHIFT
 from bot.model.table import Order, Seat, Table
 from bot.model.tournament import Fixture
 from bot.play import pace, thread_lines
@@ -26,7 +27,7 @@ _DISCORD_EPOCH = 1_420_070_400
 
 def new_table_id(now: float) -> int:
     """For a table with no lobby. It sorts by time among Discord's IDs, and so do the next few."""
-    return int((now - _DISCORD_EPOCH) * 1000) << 22 | secrets.randbits(21)
+    return int((now - _DISCORD_EPOCH) * 1000) << TIME_SHIFT | secrets.randbits(21)
 
 
 async def open_table(

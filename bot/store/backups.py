@@ -22,6 +22,7 @@ from bot.store.files import (
     explained,
     lock_of,
     read_only,
+    reason_for,
     vacuum_into,
 )
 
@@ -50,7 +51,7 @@ def back_up_daily(path: Path, target: Path) -> None:
         for old in others[: 1 - KEPT]:
             old.unlink()
     except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(f"The backup {target} failed: {_reason(error)}.") from error
+        raise UnusableDatabase(f"The backup {target} failed: {reason_for(error)}.") from error
 
 
 def check_folder(folder: Path) -> None:
@@ -59,7 +60,7 @@ def check_folder(folder: Path) -> None:
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise UnusableDatabase(
-            f"Backups cannot be written in {folder}: {_reason(error)}. Check its permissions, or"
+            f"Backups cannot be written in {folder}: {reason_for(error)}. Check its permissions, or"
             " point WARBOT_BACKUPS at another folder."
         ) from error
 
@@ -158,7 +159,3 @@ def _hand_over(file: Path, path: Path) -> None:
     if model == path:
         with suppress(PermissionError):
             shutil.copymode(path, file)
-
-
-def _reason(error: Exception) -> object:
-    return getattr(error, "strerror", None) or error

@@ -26,6 +26,10 @@ class UnusableDatabase(Exception):
     """Says what is wrong with the file, and how to mend it."""
 
 
+def reason_for(error: Exception) -> object:
+    return getattr(error, "strerror", None) or error
+
+
 def read_only(path: Path) -> str:
     return f"{path.resolve().as_uri()}?mode=ro"
 
@@ -180,7 +184,7 @@ def back_up(path: Path, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         _copy(path, target)
     except (OSError, sqlite3.Error) as error:
-        reason = getattr(error, "strerror", None) or error
+        reason = reason_for(error)
         raise UnusableDatabase(f"The backup {target} cannot be written: {reason}.") from error
 
 

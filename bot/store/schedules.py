@@ -36,8 +36,3 @@ async def move_on(sql: Sql, schedule_id: int, now: float, due_at: float) -> Sche
 async def bring_forward(sql: Sql, share: Share, *, after: float, to: float) -> None:
     query = f"UPDATE schedules SET due_at = ? WHERE due_at > ? AND {within(share, 'schedules')}"
     await sql.run(query, to, after)
-
-
-async def has_the_bot(sql: Sql, server: int) -> bool:
-    """Any other server is counting down to the deletion of its data."""
-    return bool(await sql.run("SELECT 1 FROM servers WHERE id = ? AND due_at IS NULL", server))

@@ -128,8 +128,7 @@ async def _crown(sql: Sql, tournament: Tournament, clock: Clock) -> None:
         await champion_role.award(sql, clock, tournament.server, champion)
     if len(tournament.entrants) >= ENTRANTS_FOR_A_TITLE:
         season = (await servers.settings_of(sql, tournament.server)).season
-        spans = [period.span(season, clock.now()) for period in Period]
-        await titles.add(sql, tournament.server, spans, champion)
+        await titles.add(sql, tournament.server, Period.spans(season, clock.now()), champion)
         tournament.trophies = await trophies.for_title(sql, champion, clock.now())
 
 
