@@ -11,6 +11,7 @@ from discord import Interaction, User, app_commands
 from bot.delivery.games import TOGGLE_AUTO, TOGGLE_UNTIL_WAR
 from bot.delivery.interactions import person_of, request_of
 from bot.model.spelling import folded
+from bot.play.lobbies import hosting
 from bot.play.refusals import Reason, Refusal
 from bot.play.tables import moves
 from bot.play.tables.dealer import Move, Reply
@@ -80,7 +81,7 @@ class GameplayCog(WarCog, name="gameplay"):
     async def endgame(self, interaction: Interaction, member: User) -> None:
         require_permission(interaction, "manage_messages")
         request, person = request_of(interaction), person_of(member)
-        if await self.services.matchmaker.close(request, person):
+        if await hosting.close_lobbies_of(self.services, request, person):
             await self.responder.reply(interaction, CLOSED.said())
         else:
             table = await self.services.dealer.close(request, person)

@@ -8,7 +8,8 @@ from bot.engine.level import Level
 from bot.engine.rules import Length
 from bot.model.member import Person
 from bot.model.messages import TABLES, MessageKey
-from bot.play.lobbies.matchmaker import LobbyOutcome
+from bot.play.lobbies import hosting
+from bot.play.lobbies.starting import LobbyOutcome
 from bot.play.refusals import Reason, Refusal
 from bot.ui.controls import Action
 from bot.ui.lobby import lobby_link_page
@@ -111,32 +112,32 @@ class LobbyCog(WarCog, name="lobby"):
     @control(Action.ADD_BOT)
     async def add_bot(self, interaction: Interaction, lobby: int) -> None:
         request, bot = request_of(interaction), the_bot(interaction)
-        outcome = await self.services.matchmaker.add_bot(request, lobby, bot)
+        outcome = await hosting.add_bot(self.services, request, lobby, bot)
         await self._show(interaction, outcome, on_lobby=True)
 
     @control(Action.START)
     async def start(self, interaction: Interaction, lobby: int) -> None:
-        outcome = await self.services.matchmaker.start(request_of(interaction), lobby)
+        outcome = await hosting.start(self.services, request_of(interaction), lobby)
         await self._show(interaction, outcome, on_lobby=True)
 
     @control(Action.CANCEL)
     async def cancel(self, interaction: Interaction, lobby: int) -> None:
         request, moderator = request_of(interaction), has_permission(interaction, "manage_messages")
-        outcome = await self.services.matchmaker.cancel(request, lobby, moderator=moderator)
+        outcome = await hosting.cancel(self.services, request, lobby, moderator=moderator)
         await self._show(interaction, outcome, on_lobby=True)
 
     @control(Action.SET_RULES)
     async def set_rules(self, interaction: Interaction, lobby: int, _menu: int, name: str) -> None:
         if await self.gate.within_limit(interaction):
             request = request_of(interaction)
-            outcome = await self.services.matchmaker.set_terms(request, lobby, name, None)
+            outcome = await hosting.set_terms(self.services, request, lobby, name, None)
             await self._show(interaction, outcome, on_lobby=True)
 
     @control(Action.SET_LENGTH)
     async def set_length(self, interaction: Interaction, lobby: int, length: Length) -> None:
         if await self.gate.within_limit(interaction):
             request = request_of(interaction)
-            outcome = await self.services.matchmaker.set_terms(request, lobby, None, length)
+            outcome = await hosting.set_terms(self.services, request, lobby, None, length)
             await self._show(interaction, outcome, on_lobby=True)
 
     @control(Action.REMATCH)
@@ -158,7 +159,7 @@ class LobbyCog(WarCog, name="lobby"):
     async def _show(
         self, interaction: Interaction, outcome: LobbyOutcome, *, on_lobby: bool = False
     ) -> None:
-        """Answer a request to the matchmaker. `on_lobby` means a press on the lobby's message."""
+        """Answer a request about a lobby. `on_lobby` means a press on the lobby's message."""
         changed = outcome.changed and not outcome.seated_at
         if not (changed or await self.gate.within_limit(interaction)):
             return

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.play.clock import MINUTE
+from bot.play.lobbies import hosting
 from bot.play.lobbies.lobby_rules import ANSWER_MINUTES, LOBBY_MINUTES
 from bot.store import notices
 from tests.parlour import BOT
@@ -46,7 +47,7 @@ async def test_a_later_player_buys_the_host_no_time_and_the_next_host_can_start(
     parlour.now += ANSWER - 1
     await find(parlour, parlour.cy)
     assert await players_after(parlour, lobby_id, 1) == ["Ben", "Cy"]
-    assert (await parlour.services.matchmaker.start(parlour.asks(parlour.ben), lobby_id)).started
+    assert (await hosting.start(parlour.services, parlour.asks(parlour.ben), lobby_id)).started
 
 
 async def test_a_host_who_leaves_passes_on_the_call_with_its_full_time(parlour, lobby_id):
@@ -67,7 +68,7 @@ async def test_a_host_who_answers_has_the_time_afresh(parlour, lobby_id):
     parlour.now += ANSWER - 1
     await find(parlour, parlour.ana)
     assert await players_after(parlour, lobby_id, ANSWER - 1) == ["Ana", "Ben"]
-    await parlour.services.matchmaker.add_bot(parlour.asks(parlour.ana), lobby_id, BOT)
+    await hosting.add_bot(parlour.services, parlour.asks(parlour.ana), lobby_id, BOT)
     assert await players_after(parlour, lobby_id, ANSWER - 1) == ["Ana", "Ben", BOT.name]
 
 

@@ -5,7 +5,7 @@ import pytest
 from bot.model.member import Person
 from bot.play.clock import MINUTE
 from bot.play.limits import QUIET_MINUTES, UNANSWERED_MINUTES, UNANSWERED_PINGS
-from bot.play.lobbies import matchmaker, pings
+from bot.play.lobbies import hosting, matchmaker, pings
 from bot.play.refusals import Reason, Refusal
 from tests.parlour import Parlour
 
@@ -30,7 +30,7 @@ async def pester(parlour, people, **place):
             assert refusal.reason is Reason.TOO_MANY_PINGS  # noqa: PT017
             break
         pinged += len(lobby.to_ping)
-        await parlour.services.matchmaker.cancel(parlour.asks(parlour.ana, **place), lobby.id)
+        await hosting.cancel(parlour.services, parlour.asks(parlour.ana, **place), lobby.id)
     return pinged
 
 
@@ -68,7 +68,7 @@ async def test_challenges_that_someone_accepts_never_meet_the_limit(parlour):
         lobby = await parlour.challenge(parlour.ana, *guests, channel=channel)
         assert len(lobby.to_ping) == 3
         await parlour.services.matchmaker.accept(parlour.asks(guests[0], channel), lobby.id, 0)
-        await parlour.services.matchmaker.start(parlour.asks(parlour.ana, channel), lobby.id)
+        await hosting.start(parlour.services, parlour.asks(parlour.ana, channel), lobby.id)
 
 
 async def test_a_second_account_s_acceptance_does_not_clear_other_challenges(parlour):

@@ -1,6 +1,7 @@
 """Who may do what in a lobby, and until when.
 
-A lobby's first guest is its host. Its "terms" are its rules and length.
+A lobby's first guest is its host. Its "terms" are its rules and length. A "draft" is a lobby
+that is held back until its host leaves another game.
 """
 
 from collections.abc import Sequence
@@ -16,13 +17,12 @@ LOBBY_MINUTES = 10
 ANSWER_MINUTES = 2  # for a host who used "Find an opponent" to press Start, once someone joins
 
 
-def give_time(lobby: Lobby, clock: Clock) -> None:
-    """Start the lobby's countdown afresh."""
+def restart_countdown(lobby: Lobby, clock: Clock) -> None:
     lobby.expires_at, lobby.downtime = clock.now() + _seconds_for(lobby), clock.downtime
 
 
 def seconds_left(lobby: Lobby, clock: Clock) -> float:
-    """Return what is left of the lobby's countdown, which stops during downtime."""
+    """Return what is left of the lobby's countdown, which stops while the bot is offline."""
     left = lobby.expires_at + clock.downtime_since(lobby.downtime) - clock.now()
     return min(left, _seconds_for(lobby))
 
@@ -50,6 +50,13 @@ def check_opponents(host: Person, opponents: Sequence[Person], bot: Person) -> N
             raise Refusal(Reason.OTHER_BOT, name=opponent.name)
         if users.count(opponent.user) > 1:
             raise Refusal(Reason.NAMED_TWICE, name=opponent.name)
+
+
+def check_host(lobby: Lobby, person: Person) -> None:
+    if lobby.draft:
+        raise Refusal(Reason.LOBBY_OVER)
+    if person.user != lobby.host.user:
+        raise Refusal(Reason.NOT_HOST, name=lobby.host.name)
 
 
 def is_ready(lobby: Lobby) -> bool:
@@ -94,12 +101,12 @@ def vacate(lobby: Lobby, guest: Guest) -> None:
     """Free one seat. Hosting passes to someone who has accepted, or else the lobby closes."""
     was_host, awaited_host = guest is lobby.guests[0], lobby.awaits_host
     rest = [other for other in lobby.guests if other is not guest]
-    heirs = [other for other in rest if other.accepted and not other.member.is_bot]
-    if not heirs or (len(rest) < 2 and lobby.kind is not LobbyKind.OPEN):
+    could_host = [other for other in rest if other.accepted and not other.member.is_bot]
+    if not could_host or (len(rest) < 2 and lobby.kind is not LobbyKind.OPEN):
         lobby.stage = Stage.DESERTED if was_host or guest.member.forgotten else Stage.DECLINED
         lobby.left = guest.member
     else:
-        lobby.guests = sorted(rest, key=lambda other: other is not heirs[0])
+        lobby.guests = sorted(rest, key=lambda other: other is not could_host[0])
         if lobby.kind is not LobbyKind.OPEN and not guest.member.forgotten:
             lobby.declined.append(guest.member)
         if was_host:

@@ -1,16 +1,15 @@
-"""What members can do with a lobby, from the challenge to the deal. Each is one transaction.
+"""Opening a lobby, joining it and leaving it. Each change is one transaction.
 
-A "table" here is a game in progress. A "draft" is a lobby that is held back until its host leaves
-the table where they are still playing.
+A lobby is where members gather before a game. Its host is the member who opened it, and its "terms"
+are its rules and length. A "draft" is a lobby that is held back until its host leaves another game.
 """
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
 from bot.engine.level import Level
-from bot.engine.rules import MIN_SEATS, Length
+from bot.engine.rules import Length
 from bot.engine.variants import Variant
 from bot.model.lobby import Guest, Lobby, LobbyKind, Stage
 from bot.model.member import Member, Person
@@ -20,30 +19,17 @@ from bot.model.place import Place
 from bot.play import hooks, limits
 from bot.play.clock import MINUTE, monotonic
 from bot.play.lobbies import lobby_rules, open_lobbies
-from bot.play.lobbies.lobby_rules import has_expired
-from bot.play.lobbies.open_lobbies import ping
 from bot.play.lobbies.pings import PingLimits
+from bot.play.lobbies.starting import LobbyOutcome, save_or_start, start_game
 from bot.play.refusals import Reason, Refusal
 from bot.play.request import Request
 from bot.play.servers.retention import store_server
-from bot.play.servers.settings import choose_terms, find_variant, variants
-from bot.play.tables import opening
+from bot.play.servers.settings import choose_terms, variants
 from bot.store import games, lobbies, members, servers, tables
 from bot.store.database import Sql
 
 if TYPE_CHECKING:
     from bot.play.services import Services
-
-
-@dataclass(slots=True)
-class LobbyOutcome:
-    """What a request did to a lobby, from which the cog chooses its reply."""
-
-    lobby: Lobby
-    changed: bool = True
-    is_new: bool = False  # whether the lobby has no message yet
-    started: bool = False  # whether the game has begun, at a table with the lobby's ID
-    seated_at: int | None = None  # a table that the member must leave before this can take effect
 
 
 class Matchmaker:
@@ -62,61 +48,66 @@ class Matchmaker:
         level: Level = Level.CASUAL,
         usual_length: Length = Length.FULL,
     ) -> LobbyOutcome:
-        """Open a lobby, or accept the opponent's challenge if they have just made one too."""
+        """Open a lobby, or accept the opponent's challenge if they have already made one."""
         lobby_rules.check_opponents(request.person, opponents, bot)
-        async with self._opening(request) as (sql, host):
+        async with self._begin_challenge(request) as (sql, host):
             await store_server(sql, request.server, self._clock)
             variant, chosen = await choose_terms(sql, request.server, rules, length, usual_length)
             invited = [await members.remember(sql, request.server, each) for each in opponents]
-            for theirs in await self._lobbies_of(sql, request, request.person):
+            for theirs in await self._own_lobbies(sql, request):
                 if theirs.kind is LobbyKind.DUEL and invited == [theirs.host]:
                     if (rules and variant != theirs.variant) or length not in (None, theirs.length):
                         raise Refusal(Reason.CROSSED, name=theirs.host.name)
                     return await self._accept(sql, request, theirs, host, theirs.terms)
-            lobby = self._new_lobby(request, host, invited, variant, chosen)
+            lobby = _new_lobby(request, host, invited, variant, chosen)
             lobby.level, lobby.length_chosen = level, length is not None
             return await self._open(sql, request, lobby)
 
     async def find_opponent(self, request: Request) -> LobbyOutcome:
         """Join an open lobby here, or else open one on the server's usual terms."""
-        async with self._opening(request) as (sql, member):
+        async with self._begin_challenge(request) as (sql, member):
             lobby = await self._lobby_to_join(sql, request.place, member)
             if lobby and lobby.host.id == member.id:
-                return await self._note_host_is_here(sql, lobby)
+                if lobby.awaits_host:  # the host is here after all, so give them longer to start
+                    lobby_rules.restart_countdown(lobby, self._clock)
+                    await open_lobbies.save_with_deadline(sql, lobby, self._clock)
+                return LobbyOutcome(lobby, changed=False)
             if lobby:
                 return await self._accept(sql, request, lobby, member, lobby.terms)
             await store_server(sql, request.server, self._clock)
             variant, length = await choose_terms(sql, request.server, None)
-            lobby = self._new_lobby(request, member, [], variant, length)
+            lobby = _new_lobby(request, member, [], variant, length)
             lobby.host_waits = True
             return await self._open(sql, request, lobby)
 
     async def rematch(self, request: Request, number: int) -> LobbyOutcome:
         """Open a rematch of a game, or accept the rematch if another player has opened it."""
-        async with self._opening(request) as (sql, host):
+        async with self._begin_challenge(request) as (sql, host):
             game = await games.load(sql, request.server, number)
             if game is None or host.id not in [player.id for player in game.players]:
                 raise Refusal(Reason.NOT_YOUR_REMATCH)
-            for theirs in await self._lobbies_of(sql, request, request.person):
+            for theirs in await self._own_lobbies(sql, request):
                 if theirs.rematch_of == number:
                     return await self._accept(sql, request, theirs, host, terms=0)
             invited = [p for p in game.players if p.id != host.id and not p.forgotten]
             if not invited:
                 raise Refusal(Reason.NOBODY_TO_REMATCH)
-            lobby = self._new_lobby(request, host, invited, game.variant, game.length)
+            lobby = _new_lobby(request, host, invited, game.variant, game.length)
             lobby.rematch_of, lobby.level = number, game.level
             return await self._open(sql, request, lobby)
 
     async def accept(self, request: Request, lobby_id: int, terms: int) -> LobbyOutcome:
         """Accept an invitation, or join an open lobby. For a draft's host, open the draft."""
-        async with self._hold(request, lobby_id) as (sql, lobby):
+        async with self._db.transaction() as sql:
+            lobby = await open_lobbies.find(sql, request.place, lobby_id, self._clock)
             member = await members.remember(sql, request.server, request.person)
-            if not (lobby.draft and member.id == lobby.host.id):
-                return await self._accept(sql, request, lobby, member, terms)
-            return await self._open(sql, request, lobby)
+            if lobby.draft and member.id == lobby.host.id:
+                return await self._open(sql, request, lobby)
+            return await self._accept(sql, request, lobby, member, terms)
 
     async def leave(self, request: Request, lobby_id: int) -> LobbyOutcome:
-        async with self._hold(request, lobby_id) as (sql, lobby):
+        async with self._db.transaction() as sql:
+            lobby = await open_lobbies.find(sql, request.place, lobby_id, self._clock)
             if lobby.has_declined(request.person.user):
                 return LobbyOutcome(lobby, changed=False)
             host, guest = lobby.host, lobby.guest(request.person.user)
@@ -124,75 +115,20 @@ class Matchmaker:
             if guest and guest.member != host and lobby.kind is not LobbyKind.OPEN:
                 self._pings.note_declined(lobby, guest.member)
             if lobby.awaits_host and lobby.host != host:
-                lobby_rules.give_time(lobby, self._clock)
-                await self._call_host(sql, request.new_post, lobby)
-            return await self._save_or_start(sql, request, lobby)
-
-    async def add_bot(self, request: Request, lobby_id: int, bot: Person) -> LobbyOutcome:
-        async with self._hold(request, lobby_id, as_host=True) as (sql, lobby):
-            lobby_rules.add_bot(lobby, await members.remember(sql, request.server, bot))
-            if lobby.awaits_host:
-                lobby_rules.give_time(lobby, self._clock)
-            return await self._save_or_start(sql, request, lobby)
-
-    async def start(self, request: Request, lobby_id: int) -> LobbyOutcome:
-        async with self._hold(request, lobby_id, as_host=True) as (sql, lobby):
-            if len(lobby.players) < MIN_SEATS:
-                raise Refusal(Reason.TOO_FEW)
-            return await self._save_or_start(sql, request, lobby, start=True)
-
-    async def cancel(
-        self, request: Request, lobby_id: int, *, moderator: bool = False
-    ) -> LobbyOutcome:
-        async with self._hold(request, lobby_id, as_host=not moderator) as (sql, lobby):
-            stage = Stage.CANCELLED if request.person.user == lobby.host.user else Stage.CLOSED
-            await open_lobbies.close(sql, lobby, stage)
-            return LobbyOutcome(lobby)
-
-    async def close(self, request: Request, person: Person) -> bool:
-        """Close the lobbies that a member hosts here, or else those they are in, for a moderator.
-
-        Return whether there were any. Nothing is closed while the member sits at a table here.
-        """
-        async with self._db.transaction() as sql:
-            if await tables.seated_at(sql, *request.place, person.user):
-                return False
-            theirs = await self._lobbies_of(sql, request, person)
-            hosted = [lobby for lobby in theirs if lobby.host.user == person.user]
-            chosen = hosted or [lobby for lobby in theirs if lobby.guest(person.user)]
-            for lobby in chosen:
-                await open_lobbies.close(sql, lobby, Stage.CLOSED)
-            return bool(chosen)
-
-    async def set_terms(
-        self, request: Request, lobby_id: int, rules: str | None, length: Length | None
-    ) -> LobbyOutcome:
-        async with self._hold(request, lobby_id, as_host=True) as (sql, lobby):
-            variant = await find_variant(sql, lobby.server, rules) if rules else lobby.variant
-            lobby.length_chosen |= length is not None
-            if not lobby.length_chosen and variant.duel.hand_size != lobby.variant.duel.hand_size:
-                _, length = await choose_terms(sql, lobby.server, rules)
-            terms = variant, length or lobby.length
-            if terms == (lobby.variant, lobby.length):
-                return LobbyOutcome(lobby, changed=False)
-            asked_again = lobby_rules.set_terms(lobby, *terms)
-            lobby_rules.give_time(lobby, self._clock)
-            outcome = await self._save_or_start(sql, request, lobby)
-            if asked_again:
-                now = self._clock.now()
-                await ping(sql, request.new_post, lobby, Topic.ASKED_AGAIN, asked_again, now)
-            return outcome
+                lobby_rules.restart_countdown(lobby, self._clock)
+                await self._ping_host(sql, request.new_post, lobby)
+            return await save_or_start(self._services, sql, request, lobby)
 
     async def find(self, request: Request, lobby_id: int) -> Lobby:
         """Return a lobby that is still waiting in the request's channel, or refuse the request."""
-        return self._checked(request, await self.waiting(lobby_id))
+        return await open_lobbies.find(self._db.live, request.place, lobby_id, self._clock)
 
     async def waiting(self, lobby_id: int) -> Lobby | None:
         """Return the lobby, unless it has closed."""
         return await lobbies.load(self._db.live, lobby_id)
 
     async def expire(self, lobby_id: int) -> None:
-        """Act on the end of a lobby's countdown, or move the deadline if there was downtime."""
+        """Act on the end of a lobby's countdown, or move that end later if the bot was offline."""
         clock = self._clock
         async with self._db.transaction() as sql:
             lobby = await lobbies.load(sql, lobby_id)
@@ -202,15 +138,15 @@ class Matchmaker:
                 return
             elif (left := lobby_rules.seconds_left(lobby, clock)) > 0:
                 lobby.expires_at, lobby.downtime = clock.now() + left, clock.downtime
-                await self._save(sql, lobby)
+                await open_lobbies.save_with_deadline(sql, lobby, self._clock)
             elif lobby.awaits_host:
-                await self._pass_on(sql, lobby)
+                await self._replace_host(sql, lobby)
             else:
-                lobby.expires_at = clock.now()  # the outbox's day of retries starts now
+                lobby.expires_at = clock.now()  # the message's edit is retried for a day from now
                 await open_lobbies.close(sql, lobby, Stage.EXPIRED)
 
     @asynccontextmanager
-    async def _opening(self, request: Request) -> AsyncIterator[tuple[Sql, Member]]:
+    async def _begin_challenge(self, request: Request) -> AsyncIterator[tuple[Sql, Member]]:
         """Begin a transaction to open a lobby, and yield it with the member who asked.
 
         Refuse a member who has made too many challenges in the last minute.
@@ -220,33 +156,8 @@ class Matchmaker:
         async with self._db.transaction() as sql:
             yield sql, await members.remember(sql, request.server, request.person)
 
-    @asynccontextmanager
-    async def _hold(
-        self, request: Request, lobby_id: int, *, as_host: bool = False
-    ) -> AsyncIterator[tuple[Sql, Lobby]]:
-        """Begin a transaction, and yield it with the lobby. With `as_host`, refuse anyone else."""
-        async with self._db.transaction() as sql:
-            lobby = self._checked(request, await lobbies.load(sql, lobby_id))
-            if as_host and lobby.draft:
-                raise Refusal(Reason.LOBBY_OVER)
-            if as_host and request.person.user != lobby.host.user:
-                raise Refusal(Reason.NOT_HOST, name=lobby.host.name)
-            yield sql, lobby
-
-    def _checked(self, request: Request, lobby: Lobby | None) -> Lobby:
-        if lobby is None or lobby.place != request.place or has_expired(lobby, self._clock):
-            raise Refusal(Reason.LOBBY_OVER)
-        return lobby
-
-    async def _lobbies_of(self, sql: Sql, request: Request, person: Person) -> list[Lobby]:
-        return await open_lobbies.of_user(sql, request.place, person.user, self._clock)
-
-    def _new_lobby(
-        self, request: Request, host: Member, invited: list[Member], rules: Variant, length: Length
-    ) -> Lobby:
-        kind = {0: LobbyKind.OPEN, 1: LobbyKind.DUEL}.get(len(invited), LobbyKind.PARTY)
-        guests = [Guest(host, accepted=True), *(Guest(each, each.is_bot) for each in invited)]
-        return Lobby(request.id, request.server, request.channel, 0, kind, rules, length, guests)
+    async def _own_lobbies(self, sql: Sql, request: Request) -> list[Lobby]:
+        return await open_lobbies.of_user(sql, request.place, request.person.user, self._clock)
 
     async def _open(self, sql: Sql, request: Request, lobby: Lobby) -> LobbyOutcome:
         """Check a new lobby and save it, or start its game at once if nobody has to accept."""
@@ -254,56 +165,44 @@ class Matchmaker:
         await hooks.check_players(self._services, sql, lobby.server, lobby.host, invited)
         self._pings.check(lobby)  # for a draft too, so that nobody leaves a game in vain
         await open_lobbies.make_room(sql, lobby)
-        lobby_rules.give_time(lobby, self._clock)
+        lobby_rules.restart_countdown(lobby, self._clock)
         settings = await servers.settings_of(sql, lobby.server)
         lobby.language = settings.language_for(request.language)
         seated_at = await tables.seated_at(sql, lobby.server, lobby.channel, lobby.host.user)
         lobby.draft = seated_at is not None
         # If the house rules have since been changed or deleted, show the lobby before starting.
-        wait = lobby.variant not in await variants(sql, lobby.server)
-        if not lobby.draft and (wait or not lobby_rules.is_ready(lobby)):  # the response shows it
+        outdated = lobby.variant not in await variants(sql, lobby.server)
+        if lobby_rules.is_ready(lobby) and not (lobby.draft or outdated):
+            await start_game(self._services, sql, request, lobby)
+            return LobbyOutcome(lobby, is_new=True, started=True)
+        if not lobby.draft:
             lobby.posted = request.response
             self._pings.choose(sql, lobby)
-        outcome = await self._save_or_start(sql, request, lobby, start=False if wait else None)
-        outcome.is_new, outcome.seated_at = True, seated_at
-        return outcome
-
-    async def _may_play(self, sql: Sql, server: int, member: Member, others: list[Member]) -> bool:
-        try:
-            await hooks.check_players(self._services, sql, server, member, others)
-        except Refusal:
-            return False
-        return True
+        await open_lobbies.save_with_deadline(sql, lobby, self._clock)
+        return LobbyOutcome(lobby, is_new=True, seated_at=seated_at)
 
     async def _lobby_to_join(self, sql: Sql, place: Place, member: Member) -> Lobby | None:
+        """Return the best open lobby here that the member is in, or is allowed to join."""
         for lobby in await open_lobbies.with_a_seat(sql, place, member.user, self._clock):
-            is_in = member.id in [player.id for player in lobby.players]
-            if is_in or await self._may_play(sql, lobby.server, member, lobby.players):
+            with suppress(Refusal):  # a ban or a block keeps the member out of this one
+                if member.id not in [player.id for player in lobby.players]:
+                    await hooks.check_players(
+                        self._services, sql, lobby.server, member, lobby.players
+                    )
                 return lobby
         return None
 
-    async def _call_host(self, sql: Sql, post: PostedMessage | None, lobby: Lobby) -> None:
+    async def _ping_host(self, sql: Sql, post: PostedMessage | None, lobby: Lobby) -> None:
         """Ping the host, to say that the lobby is waiting for them to press Start."""
-        await ping(sql, post, lobby, Topic.JOINED, [lobby.host], self._clock.now())
+        await open_lobbies.ping(sql, post, lobby, Topic.JOINED, [lobby.host], self._clock.now())
 
-    async def _note_host_is_here(self, sql: Sql, lobby: Lobby) -> LobbyOutcome:
-        """Give a host who has answered, but not yet pressed Start, their time afresh."""
-        if lobby.awaits_host:
-            lobby_rules.give_time(lobby, self._clock)
-            await self._save(sql, lobby)
-        return LobbyOutcome(lobby, changed=False)
-
-    async def _pass_on(self, sql: Sql, lobby: Lobby) -> None:
+    async def _replace_host(self, sql: Sql, lobby: Lobby) -> None:
         """Drop a host who has not answered, and tell the next member that the lobby is theirs."""
         lobby_rules.vacate(lobby, lobby.guests[0])
-        lobby_rules.give_time(lobby, self._clock)
+        lobby_rules.restart_countdown(lobby, self._clock)
         lobby.passed_on = True
-        await self._save(sql, lobby)
-        await self._call_host(sql, lobby.posted and lobby.posted.for_a_new_post(), lobby)
-
-    async def _save(self, sql: Sql, lobby: Lobby) -> None:
-        await open_lobbies.save(sql, lobby)
-        sql.on_commit.append(lambda: self._clock.wake_by(lobby.expires_at))
+        await open_lobbies.save_with_deadline(sql, lobby, self._clock)
+        await self._ping_host(sql, lobby.posted and lobby.posted.for_a_new_post(), lobby)
 
     async def _accept(
         self, sql: Sql, request: Request, lobby: Lobby, member: Member, terms: int
@@ -319,36 +218,16 @@ class Matchmaker:
         guest.member, guest.accepted, guest.spared = member, True, False
         self._pings.note_accepted(lobby, member)
         if lobby.awaits_host and not awaited_host:
-            lobby_rules.give_time(lobby, self._clock)
-            if (
-                member.id not in lobby.called_by
-            ):  # one ping each, or rejoining could pester the host
+            lobby_rules.restart_countdown(lobby, self._clock)
+            if member.id not in lobby.called_by:  # or rejoining could pester the host with pings
                 lobby.called_by.append(member.id)
-                await self._call_host(sql, request.new_post, lobby)
-        return await self._save_or_start(sql, request, lobby)
+                await self._ping_host(sql, request.new_post, lobby)
+        return await save_or_start(self._services, sql, request, lobby)
 
-    async def _save_or_start(
-        self, sql: Sql, request: Request, lobby: Lobby, *, start: bool | None = None
-    ) -> LobbyOutcome:
-        """Start the lobby's game, or else save the lobby. By default it starts if it is ready."""
-        start = lobby_rules.is_ready(lobby) if start is None else start
-        if start and lobby.stage is Stage.WAITING and not lobby.draft:
-            await self._deal(sql, request, lobby)
-            return LobbyOutcome(lobby, started=True)
-        await self._save(sql, lobby)
-        return LobbyOutcome(lobby)
 
-    async def _deal(self, sql: Sql, request: Request, lobby: Lobby) -> None:
-        """Seat those who accepted, and take them out of their other lobbies in the channel."""
-        await open_lobbies.close(sql, lobby, Stage.STARTED)
-        players, seed = lobby.players, self._services.new_seed()
-        settings = await servers.settings_of(sql, lobby.server)
-        table = opening.deal(
-            settings, lobby.id, lobby.place, players, lobby.variant, lobby.length, seed, lobby.level
-        )
-        table.language, table.posted = lobby.language, request.response
-        table.starter = table.seat_of(request.person.user)
-        await opening.open_table(self._services, sql, table)
-        for player in players:
-            if not player.is_bot:
-                await open_lobbies.withdraw(sql, lobby.server, player, lobby.channel)
+def _new_lobby(
+    request: Request, host: Member, invited: list[Member], rules: Variant, length: Length
+) -> Lobby:
+    kind = {0: LobbyKind.OPEN, 1: LobbyKind.DUEL}.get(len(invited), LobbyKind.PARTY)
+    guests = [Guest(host, accepted=True), *(Guest(each, each.is_bot) for each in invited)]
+    return Lobby(request.id, request.server, request.channel, 0, kind, rules, length, guests)

@@ -1,4 +1,4 @@
-"""Finding, saving and closing open lobbies, and pinging their members."""
+"""Finding, saving and closing lobbies that are waiting for players, and pinging guests."""
 
 from bot.engine.rules import MAX_SEATS
 from bot.model.lobby import Lobby, LobbyKind, Stage
@@ -9,10 +9,18 @@ from bot.model.place import Place
 from bot.model.storage import Change
 from bot.play import limits
 from bot.play.clock import Clock
-from bot.play.lobbies.lobby_rules import is_listed, vacate
+from bot.play.lobbies.lobby_rules import has_expired, is_listed, vacate
 from bot.play.refusals import Reason, Refusal
 from bot.store import lobbies, members, notices
 from bot.store.database import Sql
+
+
+async def find(sql: Sql, place: Place, lobby_id: int, clock: Clock) -> Lobby:
+    """Return a lobby that is still waiting in that channel, or refuse the request."""
+    lobby = await lobbies.load(sql, lobby_id)
+    if lobby is None or lobby.place != place or has_expired(lobby, clock):
+        raise Refusal(Reason.LOBBY_OVER)
+    return lobby
 
 
 async def of_user(sql: Sql, place: Place, user: int, clock: Clock) -> list[Lobby]:
@@ -23,7 +31,7 @@ async def of_user(sql: Sql, place: Place, user: int, clock: Clock) -> list[Lobby
 
 
 async def with_a_seat(sql: Sql, place: Place, user: int, clock: Clock) -> list[Lobby]:
-    """Return the channel's open lobbies that the user is in, or could join.
+    """Return the channel's lobbies that are open to all, and that the user is in or could join.
 
     Lobbies that the user shares with another person come first, and those where the user waits
     alone come last. Within each group the oldest is first.
@@ -48,6 +56,12 @@ async def save(sql: Sql, lobby: Lobby) -> None:
     sql.changes.append(Change(lobby.message_key, lobby.version))
     if lobby.stage is not Stage.WAITING or len(lobby.guests) < 2:
         await notices.withdraw_pings(sql, lobby.id)
+
+
+async def save_with_deadline(sql: Sql, lobby: Lobby, clock: Clock) -> None:
+    """Save the lobby, and have the bot's timers wake when it expires."""
+    await save(sql, lobby)
+    sql.on_commit.append(lambda: clock.wake_by(lobby.expires_at))
 
 
 async def ping(
