@@ -17,13 +17,15 @@ from bot.features.tournaments.model import (
     MAX_STARTS,
     TOURNAMENT_ROWS,
     Phase,
+    Tournament,
     TournamentOptions,
 )
 from bot.features.tournaments.pages import entrants, news, nights
 from bot.features.tournaments.pages.bracket import bracket_page
 from bot.features.tournaments.pages.rules import tournament_rules_page
 from bot.features.tournaments.schedule import times, zones
-from bot.features.tournaments.schedule import weekly as weekly_nights
+from bot.features.tournaments.schedule.nights import Night
+from bot.features.tournaments.schedule.weekly import create_night
 from bot.model.messages import MessageKey
 from bot.model.spelling import visible
 from bot.play.refusals import Refusal
@@ -95,7 +97,9 @@ class TournamentCog(WarCog, name="tournament"):
         rules = await self.resolve_rules_name(interaction, rules)
         chosen = Length(length) if length else None
         if start and weekly:
-            await self._create_weekly(interaction, options, rules, chosen, start)
+            request = request_of(interaction)
+            night = await create_night(self.services, request, options, rules, chosen, start)
+            await self._post_night(interaction, night, last=None)
         else:
             await self._create_once(interaction, options, rules, chosen, start)
         if ping and not (ping.mentionable or interaction.app_permissions.mention_everyone):
@@ -138,28 +142,18 @@ class TournamentCog(WarCog, name="tournament"):
         if options.ping and not tournament.options.ping:
             await self.responder.follow_up(interaction, Page(news.ROLE_PINGED_LATELY.said()))
 
-    async def _create_weekly(
-        self,
-        interaction: Interaction,
-        options: TournamentOptions,
-        rules: str | None,
-        length: Length | None,
-        start: times.Start,
+    async def _post_night(
+        self, interaction: Interaction, night: Night, last: Tournament | None
     ) -> None:
-        request = request_of(interaction)
-        night = await weekly_nights.create(self.services, request, options, rules, length, start)
         async with self.in_public(interaction):
-            page = nights.night_page(night, self.services.clock.now())
+            page = nights.night_page(night, self.services.clock.now(), last)
         await self.responder.reply(interaction, page, private=False)
 
     @tournament.command(description="Post the tournament again, or see when the next one is")
     async def show(self, interaction: Interaction) -> None:
         tournament, night = await requests.here(self.services.db.live, request_of(interaction))
-        now = self.services.clock.now()
         if night and (tournament is None or tournament.over):
-            async with self.in_public(interaction):
-                page = nights.night_page(night, now, tournament)
-            await self.responder.reply(interaction, page, private=False)
+            await self._post_night(interaction, night, last=tournament)
             return
         if tournament is None:
             raise Refusal(TournamentReason.NO_TOURNAMENT)
@@ -168,7 +162,8 @@ class TournamentCog(WarCog, name="tournament"):
         else:  # in a table's thread, so show a copy, and leave the bracket in its channel
             await self.responder.reply(interaction, bracket_page(tournament, private=True))
         if night:
-            await self.responder.follow_up(interaction, nights.night_page(night, now))
+            page = nights.night_page(night, self.services.clock.now())
+            await self.responder.follow_up(interaction, page)
 
     @tournament.command(description="Cancel this channel's tournament (host or moderators only)")
     async def cancel(self, interaction: Interaction) -> None:
@@ -216,22 +211,20 @@ class TournamentCog(WarCog, name="tournament"):
 
     @control(TournamentAction.RULES)
     async def explain(self, interaction: Interaction, tournament: int) -> None:
-        found = await requests.find(self.services, request_of(interaction), tournament)
+        found = await requests.load(self.services.db.live, request_of(interaction), tournament)
         await self.responder.reply(interaction, tournament_rules_page(found))
 
     @control(TournamentAction.MY_TABLE)
     async def my_table(self, interaction: Interaction, tournament: int) -> None:
         """Check the member in, and link to their table. If they have none, say how they stand."""
         found = await requests.check_in(self.services, request_of(interaction), tournament)
-        pressed = interaction.message.id if interaction.message else None
+        user, pressed = interaction.user.id, interaction.message and interaction.message.id
         if found.over and found.posted and found.posted.message == pressed:
             # A finished bracket has no such button, so its last edit must have failed.
             await self.responder.show_in_place(interaction, found.message_key)
-            await self.responder.follow_up(
-                interaction, entrants.standing(found, interaction.user.id)
-            )
-        elif (table_id := found.table_of(interaction.user.id)) is None:
-            await self.responder.reply(interaction, entrants.standing(found, interaction.user.id))
+            await self.responder.follow_up(interaction, entrants.standing(found, user))
+        elif (table_id := found.table_of(user)) is None:
+            await self.responder.reply(interaction, entrants.standing(found, user))
         elif table := await self.services.live_tables.view(table_id):
             page = entrants.table_link_page(table)
             await self.responder.reply_and_refresh(interaction, page, table.message_key)
@@ -241,7 +234,7 @@ class TournamentCog(WarCog, name="tournament"):
     @control(TournamentAction.BRACKET)
     async def turn_page(self, interaction: Interaction, tournament: int, page: int) -> None:
         """Show a page in private, so that the channel's bracket stays on the latest round."""
-        found = await requests.find(self.services, request_of(interaction), tournament)
+        found = await requests.load(self.services.db.live, request_of(interaction), tournament)
         await self.responder.reply_or_replace(interaction, bracket_page(found, page, private=True))
 
     async def _cancel(self, interaction: Interaction, key: int | None, *, sure: bool) -> None:

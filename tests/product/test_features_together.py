@@ -2,7 +2,7 @@
 
 import re
 
-from bot.features.tournaments import queries
+from bot.features.tournaments import titles
 from bot.model.member import Person
 from bot.play.members.export import export
 from bot.store import members
@@ -24,7 +24,7 @@ async def test_titles_are_ranked_by_season_and_are_in_the_privacy_file(room):
         async with room.services.db.transaction() as sql:
             for each in champions:
                 member = await members.remember(sql, room.server.id, Person(each.id, each.name))
-                await queries.add_title(sql, room.server.id, [0, season], member)
+                await titles.add(sql, room.server.id, [0, season], member)
 
     async def board(**options):
         text = await board_text(room, board="titles", **options)

@@ -42,7 +42,8 @@ async def cancel(
         has_others = any(each.user != request.person.user for each in tournament.entrants)
         if (night or has_others) and not sure:
             return Question(tournament, night)
-        await _cancel(sql, request, tournament, services.clock)
+        by = await members.remember(sql, request.server, request.person)
+        await _cancel(sql, tournament, services.clock, by)
         return tournament
 
 
@@ -72,15 +73,14 @@ async def stop_night(
     async with services.db.transaction() as sql:
         night = await _load_night(sql, request, night_id, moderator=moderator)
         await nights.delete(sql, night.id)
+        by = await members.remember(sql, request.server, request.person)
         tournament = await queries.latest_in(sql, night.place)
         if tournament and tournament.night == night.id and not tournament.over:
-            await _cancel(sql, request, tournament, services.clock)
-        by = await members.remember(sql, request.server, request.person)
+            await _cancel(sql, tournament, services.clock, by)
         await posts.about_night(sql, night, TournamentTopic.NIGHT_STOPPED, services.clock, by)
 
 
-async def _cancel(sql: Sql, request: Request, tournament: Tournament, clock: Clock) -> None:
-    by = await members.remember(sql, request.server, request.person)
+async def _cancel(sql: Sql, tournament: Tournament, clock: Clock, by: Member) -> None:
     tournament.cancelled_by = by.id if by.id in tournament.members else None
     await rounds.call_off(sql, tournament, Phase.CANCELLED, clock, by)
     await queries.save(sql, tournament, clock)

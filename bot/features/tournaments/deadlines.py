@@ -1,23 +1,18 @@
 """What happens at a tournament's deadlines. Each step can be repeated, so a kill loses nothing."""
 
-from collections.abc import Callable
 from functools import partial
 
 from bot.delivery.services import BotServices
-from bot.engine.choices import left_before_a_card
-from bot.features.tournaments import placing, queries, repairs, requests, rounds, signups
+from bot.features.tournaments import games, placing, queries, repairs, rounds, signups
 from bot.features.tournaments.bracket import DecidedBy
 from bot.features.tournaments.model import LAST_CALL_SECONDS, TOURNAMENT_ROWS, Phase, Tournament
 from bot.model.messages import MessageKey
-from bot.model.table import Closing, FlipMode, Table
 from bot.play.clock import Clock
-from bot.play.refusals import Refusal
 from bot.play.services import Services
-from bot.play.tables import moves
 from bot.store import messages, notices, tables
 from bot.store.database import Sql
 
-_FINISHING = Phase.TIME_UP, Phase.CANCELLED  # these stay due until `_finish_tables` has run
+_FINISHING = Phase.TIME_UP, Phase.CANCELLED  # these stay due until `_finish_games` has run
 
 
 async def tick(services: BotServices, tournament_id: int) -> None:
@@ -30,16 +25,17 @@ async def tick(services: BotServices, tournament_id: int) -> None:
             await notices.withdraw_pings(sql, tournament_id)
             await messages.delete(sql, MessageKey(TOURNAMENT_ROWS, tournament_id))
             return
-        if tournament.awaits_a_set_time and clock.is_down:  # nobody could join, or play
+        if tournament.awaits_a_set_start and clock.is_down:  # nobody could join, or play
             await queries.postpone(sql, tournament_id, clock.now() + signups.RECHECK_SECONDS)
             return
         is_due = await _advance(services, sql, tournament)
     if not tournament.over:
-        await requests.unseat_dropouts(services, tournament)  # in case a kill cut that short
+        await games.unseat_dropouts(services, tournament)  # in case a kill cut that short
     if tournament.phase is Phase.PLAYING:
-        await _change_tables(services, tournament, partial(_show_deadline, tournament.deadline))
+        show_deadline = partial(games.show_deadline, tournament.deadline)
+        await games.change_each(services, tournament, show_deadline)
     elif is_due and tournament.phase in _FINISHING:
-        await _finish_tables(services, tournament)
+        await _finish_games(services, tournament)
 
 
 async def _advance(services: BotServices, sql: Sql, tournament: Tournament) -> bool:
@@ -49,14 +45,15 @@ async def _advance(services: BotServices, sql: Sql, tournament: Tournament) -> b
     if is_due := clock.now() >= tournament.deadline:
         await _end_phase(services, sql, tournament)
     elif clock.now() >= tournament.remind_at:
-        await _remind(sql, tournament, clock)
+        remind = signups.remind if tournament.phase is Phase.SIGN_UP else rounds.remind
+        await remind(sql, tournament, clock)
     if 0 < tournament.repair_at <= clock.now():
         await repairs.try_again(services, sql, tournament)
     is_new_phase = tournament.phase is not old_phase
-    # A phase that is only waiting sets itself new deadlines. Members never see those.
-    members_see_deadline = old_phase is Phase.SIGN_UP or not (is_due or tournament.over)
-    moved = members_see_deadline and not is_new_phase and tournament.deadline != old_deadline
-    if moved or (old_phase, tournament.phase) == (Phase.PLAYING, Phase.TIME_UP):
+    # A phase that is only waiting keeps setting itself new deadlines, which members never see.
+    is_waiting = tournament.over or (is_due and old_phase is not Phase.SIGN_UP)
+    moved = tournament.deadline != old_deadline and not (is_new_phase or is_waiting)
+    if moved:
         await notices.renew_pings(sql, tournament.id)  # they show the deadline
     await queries.save(sql, tournament, clock, redraw=moved or is_new_phase)
     return is_due
@@ -75,14 +72,9 @@ def _correct_deadline(tournament: Tournament, clock: Clock) -> None:
         tournament.deadline += clock.downtime_since(tournament.downtime)
         tournament.downtime = clock.downtime
     latest = clock.now() + tournament.phase_seconds
-    if tournament.awaits_a_set_time:
+    if tournament.awaits_a_set_start:
         latest = max(tournament.options.starts_at, clock.now() + LAST_CALL_SECONDS)
     tournament.deadline = min(tournament.deadline, latest)
-
-
-async def _remind(sql: Sql, tournament: Tournament, clock: Clock) -> None:
-    remind = signups.remind if tournament.phase is Phase.SIGN_UP else rounds.remind
-    await remind(sql, tournament, clock)
 
 
 async def _end_phase(services: Services, sql: Sql, tournament: Tournament) -> None:
@@ -100,68 +92,34 @@ async def _end_phase(services: Services, sql: Sql, tournament: Tournament) -> No
             await rounds.start_clock(sql, tournament, clock)
         case Phase.PLAYING:
             tournament.phase = Phase.TIME_UP
+            await notices.renew_pings(sql, tournament.id)  # they now say that time is up
         case phase if phase not in _FINISHING:
             tournament.enter_phase(phase, clock)  # nothing to do yet, so check again later
 
 
-async def _change_tables(
-    services: Services, tournament: Tournament, change: Callable[[Table], None]
-) -> list[int]:
-    """Apply a change to each table in play. Return the IDs of those that cannot be read."""
-    unreadable = []
-    for table_id in tournament.in_play:
-        try:
-            await services.dealer.instruct(table_id, change)
-        except Refusal:
-            unreadable.append(table_id)
-    return unreadable
-
-
-async def _finish_tables(services: Services, before: Tournament) -> None:
-    """Close a cancelled tournament's tables, or put a round's tables on Auto when time is up.
-
-    Then decide the pairings that no game will: unclaimed walkovers, and damaged tables.
-    """
-    change = partial(_close_cancelled, before.cancelled_by) if before.over else _lock_on_auto
-    unreadable = await _change_tables(services, before, change)
+async def _finish_games(services: Services, before: Tournament) -> None:
+    """Close a cancelled tournament's games, or put a round's games on Auto when time is up."""
+    close = partial(games.close_cancelled, before.cancelled_by)
+    change = close if before.over else games.lock_on_auto
+    unreadable = await games.change_each(services, before, change)
     async with services.db.transaction() as sql:
         tournament = await queries.load(sql, before.id)
         if tournament is None or tournament.phase is not before.phase:
             return
         tournament.enter_phase(tournament.phase, services.clock)
-        undecided = [] if tournament.over else tournament.rounds[-1].undecided
-        if stuck := [each for each in undecided if each.claimant or each.table in unreadable]:
-            for pairing in stuck:
-                if pairing.claimant and pairing.decision:
-                    decision = pairing.decision._replace(decided_by=DecidedBy.NOBODY, winner=None)
-                else:
-                    decision = placing.by_lot(pairing, tournament.bracket)
-                tournament.decide(pairing.table, decision)
+        decided = not tournament.over and _decide_stuck_pairings(tournament, unreadable)
+        if decided:
             await rounds.end_if_decided(services, sql, tournament)
-        await queries.save(sql, tournament, services.clock, redraw=bool(stuck))
+        await queries.save(sql, tournament, services.clock, redraw=decided)
 
 
-def _show_deadline(deadline: float, table: Table) -> None:
-    if (place := placing.place_in_bracket(table)) and place.deadline != deadline:
-        placing.set_place_in_bracket(table, place._replace(deadline=deadline))
-        # To spare an edit, a table that nobody has pressed is not drawn again until somebody does.
-        table.version += any(seat.pressed for seat in table.seats)
-
-
-def _lock_on_auto(table: Table) -> None:
-    table.locked_on_auto = True
-    for seat in table.seats:
-        seat.mode = FlipMode.AUTO
-
-
-def _close_cancelled(cancelled_by: int | None, table: Table) -> None:
-    """Close the table with no result, unless that would spare the canceller a loss."""
-    game = table.game
-    own = next((n for n, seat in enumerate(table.seats) if seat.member.id == cancelled_by), None)
-    if own is None or game.step == 0 or own in left_before_a_card(game.log):
-        table.closing = Closing.CALLED_OFF
-        return
-    if own not in game.out:
-        moves.surrender(table, own)
-    if not table.over:  # the loss is only recorded once the others have finished
-        _lock_on_auto(table)
+def _decide_stuck_pairings(tournament: Tournament, unreadable: list[int]) -> bool:
+    """Decide unclaimed walkovers and damaged tables. Return whether there were any."""
+    undecided = tournament.rounds[-1].undecided
+    for pairing in undecided:
+        if walkover := pairing.decision:  # an undecided pairing has no other kind of decision
+            lapsed = walkover._replace(decided_by=DecidedBy.NOBODY, winner=None)
+            tournament.decide(pairing.table, lapsed)
+        elif pairing.table in unreadable:
+            tournament.decide(pairing.table, placing.by_lot(pairing, tournament.bracket))
+    return tournament.rounds[-1].undecided != undecided

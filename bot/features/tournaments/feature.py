@@ -19,7 +19,7 @@ from bot.ui.wording import later, say, say_count
 
 
 async def _export(sql: Sql, server: int, member: Member) -> dict[str, Any]:
-    won = await queries.titles_of(sql, server, member)
+    won = await titles.by_span(sql, server, member)
     entered = [
         {
             "id": str(each.id),
@@ -36,7 +36,7 @@ async def _export(sql: Sql, server: int, member: Member) -> dict[str, Any]:
 
 
 async def _stats_lines(sql: Sql, server: int, member: Member) -> list[str]:
-    won = await queries.count_titles(sql, server, member)
+    won = await titles.count(sql, server, member)
     return [say("Tournaments won: {titles}", titles=won)] if won else []
 
 
@@ -68,7 +68,7 @@ TOURNAMENTS = Feature(
     game_voided=titles.game_voided,
     member_excluded=removals.member_excluded,
     channel_deleted=lambda _, sql, place: messages.delete_in(sql, TOURNAMENT_ROWS, place),
-    before_forget=lambda _, sql, user: queries.delete_titles(sql, user),
+    before_forget=lambda _, sql, user: titles.delete_of_user(sql, user),
     after_forget=removals.after_forget,
     check_deadlines=lambda services, sql: queries.make_all_due(sql, services.shards),
     export=_export,

@@ -1,4 +1,7 @@
-"""A tournament, its options and its phases."""
+"""A tournament, its options and its phases.
+
+A "set start" is one that the host gave with `day` and `time`. A "night" repeats that every week.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -68,7 +71,7 @@ class TournamentOptions(NamedTuple):
     length: Length = Length.QUICK
     seats: int = MAX_SEATS
     round: int = 3  # minutes
-    starts_at: float = 0  # a "set start": the timestamp from `day` and `time`. No downtime moves it
+    starts_at: float = 0  # the timestamp of a set start, which no downtime moves
     zone: str = ""  # the time zone in which `starts_at` was given
     ping: int = 0  # the ID of the role to mention when the sign-up opens
 
@@ -104,8 +107,7 @@ class Tournament(MessageRow):
         return self.phase not in _LIVE
 
     @property
-    def awaits_a_set_time(self) -> bool:
-        """Whether this is a sign-up whose start was given by `day` and `time`."""
+    def awaits_a_set_start(self) -> bool:
         return self.phase is Phase.SIGN_UP and bool(self.options.starts_at)
 
     @property
@@ -141,8 +143,9 @@ class Tournament(MessageRow):
         """When to remind the players of the start or of the round's end, which may be never."""
         if self.reminded or self.waits_for_its_host:
             return inf
-        ahead = {Phase.SIGN_UP: LAST_CALL_SECONDS, Phase.PLAYING: self.phase_seconds / 2}
-        return self.deadline - ahead[self.phase] if self.phase in ahead else inf
+        if self.phase is Phase.SIGN_UP:
+            return self.deadline - LAST_CALL_SECONDS
+        return self.deadline - self.phase_seconds / 2 if self.phase is Phase.PLAYING else inf
 
     @property
     def awaits_its_result(self) -> bool:

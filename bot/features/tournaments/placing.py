@@ -42,7 +42,7 @@ def _read(text: str) -> TableInBracket:
     return _LAYOUT.unpack(codec.read(text))
 
 
-def decision_at(table: Table, withdrawn: Collection[int] = ()) -> Decision:
+def decision_at(table: Table, withdrawn: Collection[int]) -> Decision:
     """Pick the best placed of an ended table's players who pressed a button and did not give up."""
     players = [seat.member.id for seat in table.seats]
     left = {number for number, out in table.game.out.items() if out.surrendered}

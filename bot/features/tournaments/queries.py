@@ -129,38 +129,3 @@ _CLAIM_PING = """
 async def claim_ping(sql: Sql, server: int, role: int, now: float) -> bool:
     """Record a ping of the role and return True, unless it has had one within the hour."""
     return bool(await sql.run(_CLAIM_PING, server, role, now, float(HOUR)))
-
-
-_ADD_TITLE = """
-    INSERT INTO titles (server, span, member, titles) VALUES (?, ?, ?, 1)
-    ON CONFLICT (server, span, member) DO UPDATE SET titles = titles.titles + 1
-"""
-
-
-async def add_title(sql: Sql, server: int, spans: Sequence[int], champion: Member) -> None:
-    await sql.each(_ADD_TITLE, [(server, span, champion.id) for span in spans])
-
-
-async def take_title(sql: Sql, server: int, spans: Sequence[int], champion: Member) -> None:
-    keys = [(server, span, champion.id) for span in spans]
-    where = "WHERE server = ? AND span = ? AND member = ?"
-    await sql.each(f"DELETE FROM titles {where} AND titles = 1", keys)
-    await sql.each(f"UPDATE titles SET titles = titles - 1 {where}", keys)
-
-
-async def titles_of(sql: Sql, server: int, member: Member) -> dict[int, int]:
-    """Return the member's titles by span."""
-    query = "SELECT span, titles FROM titles WHERE server = ? AND member = ? ORDER BY span"
-    return dict(await sql.run(query, server, member.id))
-
-
-async def count_titles(sql: Sql, server: int, member: Member) -> int:
-    # This finds one row by its key, whereas `titles_of` scans all the server's titles.
-    query = "SELECT titles FROM titles WHERE server = ? AND span = 0 AND member = ?"
-    return int(await sql.value(query, server, member.id) or 0)
-
-
-async def delete_titles(sql: Sql, user: int) -> None:
-    theirs = 'SELECT server, id FROM members WHERE "user" = ?'
-    for table in ("titles", "title_tables"):
-        await sql.run(f"DELETE FROM {table} WHERE (server, member) IN ({theirs})", user)

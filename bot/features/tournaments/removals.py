@@ -1,6 +1,6 @@
 """Taking a member out of tournaments when they delete their data, or a moderator bans them."""
 
-from bot.features.tournaments import queries, requests, rounds
+from bot.features.tournaments import queries, rounds
 from bot.features.tournaments.model import Phase, Tournament
 from bot.model.member import Member
 from bot.play.services import Services
@@ -35,11 +35,12 @@ async def member_excluded(services: Services, sql: Sql, server: int, member: Mem
         if tournament.over:
             continue
         others = [each for each in tournament.entrants if each.id != member.id]
-        left |= member.id in tournament.bracket.still_in()
+        was_in = member.id in tournament.bracket.still_in()
+        left |= was_in
         if tournament.phase is Phase.SIGN_UP:
             tournament.entrants = others
-        elif member.id in tournament.bracket.still_in():
-            await requests.drop_out(services, sql, tournament, member)
+        elif was_in:
+            await rounds.drop_out(services, sql, tournament, member)
         if tournament.host.id == member.id:
             heirs = [each for each in others if each.id not in tournament.bracket.withdrawn]
             await _replace_host(services, sql, tournament, heirs)

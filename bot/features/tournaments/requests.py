@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from bot.features.tournaments import model, queries, rounds, signups
-from bot.features.tournaments.bracket import DecidedBy, Decision, Pairing
+from bot.features.tournaments import games, model, queries, rounds, signups
+from bot.features.tournaments.bracket import DecidedBy, Pairing
 from bot.features.tournaments.controls import TournamentReason
 from bot.features.tournaments.model import Phase, Tournament
 from bot.features.tournaments.schedule import nights
@@ -75,29 +75,12 @@ async def leave(
         elif entrant is None or entrant.id not in tournament.bracket.still_in():
             raise Refusal(TournamentReason.NOT_STILL_IN)
         elif sure:
-            await drop_out(services, sql, tournament, entrant)
+            await rounds.drop_out(services, sql, tournament, entrant)
         else:
             return tournament
         await queries.save(sql, tournament, services.clock)
-    await unseat_dropouts(services, tournament)
+    await games.unseat_dropouts(services, tournament)
     return tournament
-
-
-async def drop_out(services: Services, sql: Sql, tournament: Tournament, entrant: Member) -> None:
-    """Take an entrant out after the start. `unseat_dropouts` then ends any game of theirs."""
-    tournament.dropped_out += (entrant.id,)
-    for pairing in tournament.rounds[-1].undecided:
-        if pairing.claimant == entrant.id:
-            decision = Decision(DecidedBy.NOBODY, gave_up=pairing.players)
-            tournament.decide(pairing.table, decision)
-            await rounds.end_if_decided(services, sql, tournament)
-
-
-async def unseat_dropouts(services: Services, tournament: Tournament) -> None:
-    """Have those who have dropped out surrender their games. Call this outside a transaction."""
-    for table_id, pairing in tournament.in_play.items():
-        for player in set(pairing.players).intersection(tournament.dropped_out):
-            await services.dealer.unseat(table_id, tournament.members[player].user)
 
 
 async def start(
@@ -122,9 +105,12 @@ def require_host(request: Request, host: Member, reason: TournamentReason) -> No
         raise Refusal(reason, name=host.name)
 
 
-async def find(services: Services, request: Request, tournament_id: int) -> Tournament:
-    """Do as `load` does, outside a transaction."""
-    return await load(services.db.live, request, tournament_id)
+async def load(sql: Sql, request: Request, tournament_id: int) -> Tournament:
+    """Return the tournament, or refuse if it is gone or is another server's."""
+    tournament = await queries.load(sql, tournament_id)
+    if tournament is None or tournament.server != request.server:
+        raise Refusal(TournamentReason.NO_TOURNAMENT)
+    return tournament
 
 
 async def here(sql: Sql, request: Request) -> tuple[Tournament | None, Night | None]:
@@ -141,7 +127,7 @@ async def here(sql: Sql, request: Request) -> tuple[Tournament | None, Night | N
 
 async def check_in(services: Services, request: Request, tournament_id: int) -> Tournament:
     """Return the tournament, after claiming any walkover that is waiting for this member."""
-    tournament = await find(services, request, tournament_id)
+    tournament = await load(services.db.live, request, tournament_id)
     if _walkover_for(tournament, request):  # most presses need no transaction
         async with services.db.transaction() as sql:
             tournament = await load(sql, request, tournament_id)
@@ -165,14 +151,6 @@ def _require_sign_up(tournament: Tournament | None) -> Tournament:
         raise Refusal(TournamentReason.NO_TOURNAMENT)
     if tournament.phase is not Phase.SIGN_UP:
         raise Refusal(TournamentReason.TOURNAMENT_STARTED)
-    return tournament
-
-
-async def load(sql: Sql, request: Request, tournament_id: int) -> Tournament:
-    """Return the tournament, or refuse if it is gone or is another server's."""
-    tournament = await queries.load(sql, tournament_id)
-    if tournament is None or tournament.server != request.server:
-        raise Refusal(TournamentReason.NO_TOURNAMENT)
     return tournament
 
 

@@ -11,6 +11,7 @@ from discord.utils import time_snowflake
 
 from bot.delivery.feature import Feature
 from bot.features.tournaments import placing, posts, queries, titles
+from bot.features.tournaments.bracket import DecidedBy, Decision
 from bot.features.tournaments.model import ENTRANTS_FOR_A_TITLE, Phase, Tournament, TournamentTopic
 from bot.model.member import Member
 from bot.model.table import Closing, Table
@@ -37,7 +38,7 @@ def new_id(clock: Clock) -> int:
 async def deal(services: Services, sql: Sql, tournament: Tournament) -> None:
     """Draw the next round and open its tables, or end the tournament if too few are left."""
     if tournament.bracket.is_over():
-        await _finish(services, sql, tournament)
+        await _end_tournament(services, sql, tournament)
         return
     seed, first_table = services.new_seed(), new_id(services.clock)
     tournament.rounds = rounds = tournament.bracket.drawn(seed, first_table).rounds
@@ -97,23 +98,32 @@ async def table_ended(services: Services, sql: Sql, table_id: int, table: Table 
         decision = placing.by_lot(tournament.in_play[table_id], tournament.bracket)
     tournament.decide(table_id, decision)
     if table and table.closing is Closing.THREAD_GONE and tournament.bracket.is_over():
-        # The thread may have gone with its channel, which must crown nobody. Wait and see.
+        # Pause to learn whether the thread's channel was deleted too. If so, nobody is crowned.
         tournament.enter_phase(Phase.PAUSE, services.clock)
     else:
         await end_if_decided(services, sql, tournament)
     await queries.save(sql, tournament, services.clock)
 
 
+async def drop_out(services: Services, sql: Sql, tournament: Tournament, entrant: Member) -> None:
+    """Take an entrant out after the start. `games.unseat_dropouts` then ends their game."""
+    tournament.dropped_out += (entrant.id,)
+    for pairing in tournament.rounds[-1].undecided:
+        if pairing.claimant == entrant.id:
+            tournament.decide(pairing.table, Decision(DecidedBy.NOBODY, gave_up=pairing.players))
+            await end_if_decided(services, sql, tournament)
+
+
 async def end_if_decided(services: Services, sql: Sql, tournament: Tournament) -> None:
     """End the round if all its pairings are decided, and with the last round the tournament."""
     if tournament.bracket.is_over():
-        await _finish(services, sql, tournament)
+        await _end_tournament(services, sql, tournament)
     elif not tournament.rounds[-1].undecided:
-        await _end(sql, tournament, Phase.PAUSE, services.clock)
+        await _leave_phase(sql, tournament, Phase.PAUSE, services.clock)
 
 
-async def _end(sql: Sql, tournament: Tournament, next_phase: Phase, clock: Clock) -> None:
-    """End the round or the whole tournament, and withdraw its pings."""
+async def _leave_phase(sql: Sql, tournament: Tournament, next_phase: Phase, clock: Clock) -> None:
+    """Withdraw the pings of the sign-up or round that is ending, and enter the next phase."""
     await notices.withdraw_pings(sql, tournament.id)
     tournament.enter_phase(next_phase, clock)
 
@@ -125,7 +135,7 @@ async def call_off(
 
     `phase` says why it ends, and `by` is the member who cancelled it, if one did.
     """
-    await _end(sql, tournament, phase, clock)
+    await _leave_phase(sql, tournament, phase, clock)
     if tournament.in_play:
         tournament.deadline = clock.now()  # so that `deadlines.tick` closes the tables at once
     players = [each for each in tournament.bracket.still_in() if not by or each != by.id]
@@ -138,10 +148,10 @@ def _last_to_be_in(tournament: Tournament) -> list[int]:
     return [*tournament.bracket.survivors(), *(player for each in unwon for player in each.players)]
 
 
-async def _finish(services: Services, sql: Sql, tournament: Tournament) -> None:
+async def _end_tournament(services: Services, sql: Sql, tournament: Tournament) -> None:
     """End the tournament and announce the result. Any champion gets a title and a trophy."""
     clock, winner = services.clock, tournament.bracket.champion()
-    await _end(sql, tournament, Phase.WON if winner else Phase.DESERTED, clock)
+    await _leave_phase(sql, tournament, Phase.WON if winner else Phase.DESERTED, clock)
     called = [winner] if winner else _last_to_be_in(tournament)
     await posts.announce(sql, tournament, TournamentTopic.CHAMPION, called, clock)
     if not winner:

@@ -1,4 +1,4 @@
-"""A sign-up's life: how it opens, how it keeps to a set time, and how it closes."""
+"""A sign-up's life: how it opens, how it keeps to a set start, and how it closes."""
 
 from bot.engine.rules import MAX_SEATS, MIN_SEATS, Length
 from bot.engine.variants import Variant
@@ -129,7 +129,7 @@ async def start(services: Services, sql: Sql, tournament: Tournament) -> None:
 def _missed_its_start(tournament: Tournament, clock: Clock) -> bool:
     """Whether the bot was down at a set start, or for so long before it that none were reminded."""
     is_late = clock.now() > tournament.deadline + _ON_TIME_SECONDS
-    return tournament.awaits_a_set_time and (is_late or not tournament.reminded)
+    return tournament.awaits_a_set_start and (is_late or not tournament.reminded)
 
 
 async def _start_late_or_skip(sql: Sql, tournament: Tournament, clock: Clock) -> None:

@@ -1,6 +1,6 @@
 """A tournament in a `Room`, driven through its commands and buttons."""
 
-from bot.features.tournaments import queries
+from bot.features.tournaments import queries, titles
 from bot.model.place import Place
 from tests.room import controls_of, text_of
 
@@ -73,4 +73,4 @@ class Cup:
 
     async def titles(self):
         cup = await self.stored()
-        return await queries.titles_of(self.room.services.db.live, cup.server, cup.champion)
+        return await titles.by_span(self.room.services.db.live, cup.server, cup.champion)

@@ -7,7 +7,7 @@ from itertools import cycle, product
 from unittest.mock import patch
 
 from bot.engine.variants import CLASSIC
-from bot.features.tournaments import queries
+from bot.features.tournaments import titles
 from bot.features.tournaments.bracket import DecidedBy, Decision
 from bot.features.tournaments.controls import TournamentReason
 from bot.features.tournaments.feature import TOURNAMENTS
@@ -83,7 +83,7 @@ def ending(post, tournament, night):
 
 
 def stats():
-    with patch.object(queries, "count_titles", return_value=MANY):
+    with patch.object(titles, "count", return_value=MANY):
         return stats_page(TOURNAMENTS)
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.features.tournaments import requests
+from bot.features.tournaments import games
 from bot.features.tournaments.controls import TournamentReason
 from bot.features.tournaments.model import PAUSE_SECONDS, Phase, TournamentTopic
 from bot.features.tournaments.pages import entrants, news
@@ -107,7 +107,7 @@ async def test_a_player_who_drops_out_of_a_walkover_holds_nobody_up(room, cup):
 async def test_a_drop_out_that_a_kill_cut_short_is_finished(room, cup, monkeypatch):
     await cup.start()
     with monkeypatch.context() as patch:
-        patch.setattr(requests, "unseat_dropouts", lambda *_: asyncio.sleep(0))
+        patch.setattr(games, "unseat_dropouts", lambda *_: asyncio.sleep(0))
         await drop_out(room, cup, room.ben)
     assert not (await room.stored()).game.out
     await room.restart()

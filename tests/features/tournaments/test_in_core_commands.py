@@ -1,6 +1,6 @@
 """What tournaments add to `/surrender` and `/stats`."""
 
-from bot.features.tournaments import queries
+from bot.features.tournaments import titles
 from bot.model.member import Person
 from bot.play.records.stats import stats_of
 from bot.store import members
@@ -35,7 +35,7 @@ async def test_stats_count_the_titles_of_all_time(room):
     async with room.services.db.transaction() as sql:
         ana = await members.find(sql, room.server.id, room.ana.id)
         for season in (1, 2):
-            await queries.add_title(sql, room.server.id, [0, season], ana)
+            await titles.add(sql, room.server.id, [0, season], ana)
     ana, ben = (Person(each.id, each.name) for each in (room.ana, room.ben))
     (line,) = (await stats_of(room.services, room.server.id, ana, ana)).feature_lines
     assert numbers_in(line) == {2}

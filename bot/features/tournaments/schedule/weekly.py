@@ -27,7 +27,7 @@ from bot.store.database import Sql
 _MAKE_WAY_SECONDS = HOUR + 5 * MINUTE
 
 
-async def create(
+async def create_night(
     services: Services,
     request: Request,
     options: TournamentOptions,
