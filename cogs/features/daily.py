@@ -4,7 +4,7 @@ from discord import Interaction, app_commands
 
 from bot.delivery.interactions import request_of, the_bot
 from bot.delivery.services import BotServices
-from bot.features.daily import tries
+from bot.features.daily import sharing
 from bot.features.daily.model import DailyAction
 from bot.features.daily.pages import daily_page
 from bot.features.daily.tries import Tries
@@ -36,6 +36,6 @@ class DailyCog(WarCog, name="daily"):
     @control(DailyAction.SHARE)
     async def share(self, interaction: Interaction, try_id: int) -> None:
         request = request_of(interaction)
-        await tries.share(self.services, request, try_id)
+        await sharing.share(self.services, request, try_id)
         view = await self._tries.view(request, the_bot(interaction), try_id)
         await self.responder.reply_or_replace(interaction, daily_page(view))

@@ -10,6 +10,7 @@ from bot.delivery.games import FeatureGames
 from bot.delivery.interactions import request_of, the_bot
 from bot.engine.cards import Card
 from bot.engine.rules import Length
+from bot.features.daily import queries
 from bot.features.daily.game import hand_of
 from bot.features.daily.pages import PICK_A_CARD, auto_question, daily_page, surrender_question
 from bot.features.daily.tries import LiveTry, Tries, own_try
@@ -36,8 +37,8 @@ class DailyGames(FeatureGames):
         return attempt.id if attempt and attempt.is_live(self._services.clock.now()) else None
 
     async def terms(self, game_id: int) -> Terms | None:
-        variant = await Tries(self._services).variant_of(game_id)
-        return Terms(variant, Length.QUICK, seats=2) if variant else None
+        attempt = await queries.load(self._services.db.live, game_id)
+        return Terms(attempt.deal.variant, Length.QUICK, seats=2) if attempt else None
 
     async def open_cards(self, request: Request, game_id: int) -> Sequence[Card]:
         with suppress(Refusal):  # a suggestion cannot say what is wrong

@@ -1,5 +1,6 @@
-"""Choosing the daily deals. One is kept ready, so that a day's first press need not wait for it.
+"""Choosing the daily deals, and opening and closing each day.
 
+One deal is kept ready, so that a day's first press need not wait for it.
 A deal's par is the score that the sharp bot gets when it plays the member's cards.
 """
 
@@ -66,6 +67,13 @@ async def open_day(services: Services, day: int) -> Deal:
             if deal := await queries.deal_of(sql, day) or await _use_next(services, sql, day):
                 return deal
         await _prepare(services)  # the press came before the timers were done
+
+
+async def close_day(services: Services, day: int) -> None:
+    """Close the day if that is due, and wipe the hashes of who had a try from the disk."""
+    async with services.db.transaction() as sql:
+        await queries.close_day(sql, day, services.clock.now())
+    await services.db.empty_log()
 
 
 async def _use_next(services: Services, sql: Sql, day: int) -> Deal | None:

@@ -10,7 +10,7 @@ from bot.features.daily.controls import DailyGames
 from bot.features.daily.game import MEMBER_SEAT
 from bot.features.daily.model import DAILY_BOARD, DailyAction, Try, date_of
 from bot.features.daily.pages import play_button, shared_score_page
-from bot.features.daily.tries import SHARED_SCORE, close_day, shared_score
+from bot.features.daily.sharing import SHARED_SCORE, shared_score
 from bot.model.boards import Entry
 from bot.model.member import Member
 from bot.model.notice import Notice
@@ -88,7 +88,7 @@ DAILY = Feature(
     games=DailyGames,
     notices={SHARED_SCORE: _draw_shared_score},
     deadlines=[
-        Deadline("days", close_day, any_process=True),
+        Deadline("days", deals.close_day, any_process=True),
         Deadline("next_deal", deals.prepare_requested, any_process=True),
     ],
     check_deadlines=deals.request_next,  # so that a deal is ready after each start

@@ -9,7 +9,8 @@ from bot.engine.outcome import Ending, Outcome
 from bot.engine.rules import QUICK_BATTLES
 from bot.features.daily.game import Gain
 from bot.features.daily.model import DAILY_BOARD, DailyAction, DayRank, closes_at, date_of
-from bot.features.daily.tries import LiveTry, Scorecard, SharedScore
+from bot.features.daily.sharing import SharedScore
+from bot.features.daily.tries import LiveTry, Scorecard
 from bot.features.review.pages import review_button
 from bot.model.member import Member
 from bot.play.clock import DAY

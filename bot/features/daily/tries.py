@@ -10,24 +10,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.engine.choices import IllegalMove
-from bot.engine.variants import Variant
 from bot.features.daily import deals, game, queries
-from bot.features.daily.model import (
-    DAILY_BOARD,
-    DailyReason,
-    DayRank,
-    Try,
-    last_closed_day,
-)
+from bot.features.daily.model import DailyReason, DayRank, Try
 from bot.features.review.reviews import Review, review_of
-from bot.model.boards import Entry
 from bot.model.member import Member, Person
-from bot.model.notice import Notice
 from bot.model.records import Trophy
 from bot.model.table import Table
 from bot.play import hooks
 from bot.play.clock import day_of
-from bot.play.messages import announce
 from bot.play.records.achievements import STREAK_DAYS, award
 from bot.play.refusals import Reason, Refusal
 from bot.play.request import Request
@@ -37,7 +27,6 @@ from bot.play.tables import endings
 from bot.play.tables.dealer import Move
 from bot.play.tables.view import TableView, table_view
 from bot.store import members, results, servers
-from bot.store.boards import Ranking
 from bot.store.database import Sql
 
 
@@ -94,10 +83,6 @@ class Tries:
         except IllegalMove:
             raise Refusal(DailyReason.TRY_DAMAGED) from None
 
-    async def variant_of(self, try_id: int) -> Variant | None:
-        attempt = await queries.load(self._db.live, try_id)
-        return attempt.deal.variant if attempt else None
-
     async def current(self, user: int) -> Try | None:
         """Return today's try, or yesterday's while that is live, so that streaks grow in order."""
         now = self._clock.now()
@@ -117,8 +102,7 @@ class Tries:
     ) -> LiveTry | Scorecard:
         """Make the member's move and the bot's answer, and save the try.
 
-        `within_limit` checks the member's rate limit. It is called only if the request moves no
-        card.
+        `within_limit` checks the member's rate limit, and is called only if no card moves.
         """
         while True:  # until no other press comes between the read and the save
             old = await own_try(self._db.live, request, try_id)
@@ -208,13 +192,6 @@ class Tries:
         )
 
 
-async def close_day(services: Services, day: int) -> None:
-    """Close the day if that is due, and wipe the hashes of who had a try from the disk."""
-    async with services.db.transaction() as sql:
-        await queries.close_day(sql, day, services.clock.now())
-    await services.db.empty_log()
-
-
 async def own_try(sql: Sql, request: Request, try_id: int) -> Try:
     """Load the member's try. Another member's is refused as if it were gone, to reveal nothing."""
     attempt = await queries.load(sql, try_id)
@@ -226,49 +203,3 @@ async def own_try(sql: Sql, request: Request, try_id: int) -> Try:
 def _players(attempt: Try, request: Request, bot: Person) -> list[Member]:
     """Return the member and the bot, named as in the request's server. The bot needs no real ID."""
     return [Member(attempt.member.id, *request.person), Member(-1, *bot)]
-
-
-SHARED_SCORE = "daily"  # the notice's topic, as it is stored
-
-
-class SharedScore(NamedTuple):
-    """A score to post in a channel. Anyone may read it, so it holds no card."""
-
-    day: int
-    score: int
-    par: int
-    streak: int
-    gains: list[game.Gain]
-    closed_day: int  # the latest day that has closed
-    winners: list[Entry]  # who had the server's best score on `closed_day`
-    unlisted: int = 0  # how many more members had that score
-
-
-async def share(services: Services, request: Request, try_id: int) -> None:
-    """Post a score, once in each server. It joins that server's board, so its day must be open."""
-    now = services.clock.now()
-    async with services.db.transaction() as sql:
-        await hooks.check_entry(services, sql, request.server, request.person.user)
-        await queries.lock(sql, try_id)
-        done = await own_try(sql, request, try_id)
-        if not done.streak:  # unfinished or surrendered
-            raise Refusal(Reason.UNKNOWN_CONTROL)
-        if not done.deal.is_open(now):
-            raise Refusal(DailyReason.DAY_CLOSED)
-        await store_server(sql, request.server, services.clock)
-        member = await members.remember(sql, request.server, request.person)
-        if await queries.claim_share(sql, done, request.server, member):
-            await announce(sql, request, SHARED_SCORE, done.id, now, by=member)
-            await hooks.boards_changed(services, sql, request.server)
-
-
-async def shared_score(sql: Sql, notice: Notice) -> SharedScore | None:
-    """Load the score that a notice is to post, or return None if its try has been deleted."""
-    if (done := await queries.load(sql, notice.about)) is None:
-        return None
-    closed_day = last_closed_day(notice.made_at)
-    board = Ranking(sql, notice.place.server, closed_day, DAILY_BOARD)
-    winners = [row for row in (await board.page(0)).rows if row.rank == 1 and row.score]
-    unlisted = await board.count_from(winners[0].score) - len(winners) if winners else 0
-    day, par, gains = done.deal.day, done.deal.par, game.finish_of(done).gains
-    return SharedScore(day, done.score, par, done.streak, gains, closed_day, winners, unlisted)

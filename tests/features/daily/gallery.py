@@ -12,7 +12,8 @@ from bot.features.daily import queries
 from bot.features.daily.feature import DAILY
 from bot.features.daily.game import Gain, finish_of
 from bot.features.daily.model import DailyReason, DailyRecord, DayRank, Deal, Try
-from bot.features.daily.tries import LiveTry, Scorecard, SharedScore
+from bot.features.daily.sharing import SharedScore
+from bot.features.daily.tries import LiveTry, Scorecard
 from bot.model.boards import Entry
 from bot.model.records import Trophy
 from bot.play.tables.view import table_view

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from bot.features.daily import queries, tries
+from bot.features.daily import queries, sharing
 from bot.features.daily.model import closes_at
 from bot.features.daily.tries import Tries
 from bot.model.table import FlipMode
@@ -64,9 +64,9 @@ async def test_a_deletion_waits_for_a_try_that_is_being_finished_or_shared(both,
     monkeypatch.setattr(queries, step, crossed)
     try_id = await finish_try(high)
     if step == "claim_share":
-        await tries.share(high.services, high.asks(high.ana), try_id)
+        await sharing.share(high.services, high.asks(high.ana), try_id)
     await deletions[0]
     left = "tries", "daily_scores", "trophies", "members WHERE name = 'Ana'"
     assert await low.count(*left) == [0, 0, 0, 0]
     with pytest.raises(Refusal):
-        await tries.share(high.services, high.asks(high.ana), try_id)
+        await sharing.share(high.services, high.asks(high.ana), try_id)

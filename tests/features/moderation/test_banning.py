@@ -5,7 +5,8 @@ from unittest.mock import patch
 import pytest
 
 from bot.features.daily.model import DAILY_BOARD
-from bot.features.daily.tries import Tries, share
+from bot.features.daily.sharing import share
+from bot.features.daily.tries import Tries
 from bot.features.moderation import banning
 from bot.features.moderation.controls import ModerationReason
 from bot.model.storage import NotSaved
