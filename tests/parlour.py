@@ -41,7 +41,7 @@ class Parlour:
     async def play(self, move, *players, **place):
         for person in players:
             request = self.asks(person, **place)
-            table_id, _ = await self.services.dealer.latest_seat(request)
+            table_id, _ = await self.services.dealer.current_or_last_table(request)
             played = await self.services.dealer.play(request, move, table_id)
         return played
 

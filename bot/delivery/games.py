@@ -159,7 +159,7 @@ class Games:
         First choice is the game that they are playing in this channel, then one that a feature
         keeps for them, then the last that they played here.
         """
-        table_id, is_playing = await self._dealer.latest_seat(request)
+        table_id, is_playing = await self._dealer.current_or_last_table(request)
         if not is_playing:
             for source in self._added:
                 if game_id := await source.under_way(request):

@@ -25,7 +25,7 @@ def read_variant(name: str, duel: str, crowd: str) -> Variant:
     return Variant(name, parse_rules(duel), parse_rules(crowd))
 
 
-async def enter(
+async def save_in_use(
     sql: Sql, server: int, purge_at: float | None = None, downtime: float | None = None
 ) -> None:
     """Store a server that is in use, and set when to purge its data (None for never).
@@ -60,7 +60,7 @@ async def house_rules(sql: Sql, server: int) -> list[Variant]:
 
 
 async def save_house_rules(sql: Sql, server: int, variant: Variant) -> None:
-    await enter(sql, server)
+    await save_in_use(sql, server)
     name, duel, crowd = variant.name, str(variant.duel), str(variant.crowd)
     row = {"server": server, "folded": name.casefold(), "name": name, "duel": duel, "crowd": crowd}
     await sql.add("house_rules", row, replacing=["server", "folded"])

@@ -192,7 +192,9 @@ async def seated_at(sql: Sql, server: int, channel: int, user: int) -> int | Non
     return table_id
 
 
-async def latest_seat(sql: Sql, server: int, channel: int, user: int) -> tuple[int | None, bool]:
+async def current_or_last_table(
+    sql: Sql, server: int, channel: int, user: int
+) -> tuple[int | None, bool]:
     """Return the table where the user plays or last played, and whether they still do."""
     query = (
         f"SELECT table_id, taken_in {_SEATS_HERE} AND shelved = 0"

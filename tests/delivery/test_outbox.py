@@ -153,7 +153,7 @@ async def test_a_table_can_be_opened_with_no_lobby_and_no_interaction(bot, chann
     duel, services = Duel(bot, channel), bot.services
     duel.id, server = time_snowflake(utcnow()), channel.server.id
     async with services.db.transaction() as sql:
-        await servers.enter(sql, server)
+        await servers.save_in_use(sql, server)
         players = [await members.remember(sql, server, Person(p.id, p.name)) for p in duel.players]
         place = Place(server, channel.id)
         settings = await servers.settings_of(sql, place.server)

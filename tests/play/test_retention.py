@@ -15,7 +15,7 @@ from tests.parlour import SERVER
 
 async def crowd_of(parlour, server, size):
     async with parlour.db.transaction() as sql:
-        await servers.enter(sql, server)
+        await servers.save_in_use(sql, server)
         for user in range(size):
             member = await members.remember(sql, server, Person(100 + user, "Guest"))
             score = Score(member.id, 0, 1, True, 0, 0, True, False, "classic", 1, 0)

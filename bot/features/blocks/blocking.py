@@ -55,7 +55,7 @@ async def block(services: Services, request: Request, person: Person) -> Member:
 
 
 async def _separate(sql: Sql, server: int, blocker: Member, blocked: Member) -> None:
-    """Part the two in each lobby that both have joined, or its game would seat them together.
+    """Take one of the two out of each lobby that both have joined, so that they do not play.
 
     The blocked member leaves a lobby that the blocker hosts. The blocker leaves any other.
     """

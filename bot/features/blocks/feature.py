@@ -1,4 +1,4 @@
-"""How blocks join the core."""
+"""Plugging blocks into the bot: a check before a game, help, and their part of `/privacy`."""
 
 from datetime import UTC, datetime
 from typing import Any

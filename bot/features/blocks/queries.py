@@ -52,7 +52,7 @@ async def among(sql: Sql, server: int, people: Sequence[Member]) -> list[tuple[M
         return []
     found = await fingerprints.find(sql, server, [member.user for member in people])
     by_fingerprint = dict(zip(found, people, strict=True))
-    return [(by_id[key], by_fingerprint[mark]) for key, mark in rows if mark in by_fingerprint]
+    return [(by_id[key], by_fingerprint[each]) for key, each in rows if each in by_fingerprint]
 
 
 async def delete(sql: Sql, block_id: int) -> None:

@@ -1,4 +1,4 @@
-"""How moderation joins the core."""
+"""Plugging moderation into the bot: its checks for bans, its help, and its part of `/privacy`."""
 
 from datetime import UTC, datetime
 from typing import Any

@@ -36,7 +36,7 @@ _ASK_UNDO = later(
 
 def void_question(game: PastGame, user: int, granted: int | None = None) -> Page:
     """Show a game, and ask the moderator whether to void it, or to undo its void."""
-    arguments = game.id, *_if_any(granted)
+    arguments = game.id, *_granted_argument(granted)
     if game.voided_by:
         question = _ASK_UNDO
         yes = button(say("Make it count"), ModerationAction.RESTORE, *arguments, style=PRIMARY)
@@ -51,8 +51,8 @@ def void_question(game: PastGame, user: int, granted: int | None = None) -> Page
     )
 
 
-def _if_any(granted: int | None) -> list[int]:
-    """Return a control's optional last argument, which `ModerationAction` explains."""
+def _granted_argument(granted: int | None) -> list[int]:
+    """Return a button's optional last argument: a moderator's ID. See `ModerationAction`."""
     return [granted] if granted else []
 
 
@@ -141,7 +141,7 @@ def bans_page(listed: BanList, granted: int | None = None) -> Page:
     bans, page, pages = listed
     if not bans:
         return NO_BANS.said()
-    extra, known = _if_any(granted), [ban.member for ban in bans if ban.member]
+    extra, known = _granted_argument(granted), [ban.member for ban in bans if ban.member]
     names, labels = names_by_id(known), names_by_id(known, plain)
     entries = (
         say("**{name}**, banned {when}", name=_name(ban, names), when=when(ban.banned_at))

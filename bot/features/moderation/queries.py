@@ -61,7 +61,7 @@ async def detach_user(sql: Sql, user: int) -> None:
 
 
 async def detach_member(sql: Sql, member: Member) -> None:
-    """Cut the link of a ban that another process made while its member was being forgotten."""
+    """Cut the link of a ban that another process made while this member's data was deleted."""
     await sql.run("UPDATE bans SET member = NULL WHERE member = ?", member.id)
 
 

@@ -62,9 +62,8 @@ async def _draw_role_ping(services: BotServices, notice: Notice) -> Page | None:
         return None
     guild = services.client.get_guild(tournament.server)
     # Just after it connects, the bot may not yet have heard of the server's roles.
-    is_deleted = guild and not guild.unavailable and not guild.get_role(tournament.options.ping)
-    if is_deleted:
-        return None
+    if guild and not guild.unavailable and not guild.get_role(tournament.options.ping):
+        return None  # the role has been deleted
     repairs.hold_until_allowed(services, notice, embeds=True)  # the sign-up is an embed
     return news.role_ping_page(tournament)
 
@@ -113,6 +112,6 @@ async def rules_here(services: BotServices, request: Request) -> Page | None:
 
 async def _has_another_game(services: BotServices, request: Request) -> bool:
     """Whether the member has a casual game, a lobby or another feature's game in this channel."""
-    last_table, is_playing = await services.dealer.latest_seat(request)
+    last_table, is_playing = await services.dealer.current_or_last_table(request)
     has_a_features_game = await services.games.meant_by(request) != last_table
     return is_playing or has_a_features_game or bool(await terms_in_lobby(services, request))

@@ -39,15 +39,15 @@ async def award(
 
 def _earned(table: Table, seat: int) -> Iterator[Trophy]:
     game = table.game  # use its running counts, since a replay would hold up every other write
-    if game.outcome and game.outcome.winner == seat and _fought_for(game, game.outcome, seat):
-        yield from _for_the_win(table, game.outcome, seat)
+    if game.outcome and game.outcome.winner == seat and _is_real_win(game, game.outcome, seat):
+        yield from _winner_trophies(table, game.outcome, seat)
     if game.hands[seat].deepest_war >= 3:
         yield Trophy.TRIPLE_WAR
     if game.hands[seat].biggest_theft >= HEIST_CARDS:
         yield Trophy.HEIST
 
 
-def _fought_for(game: Game, outcome: Outcome, winner: int) -> bool:
+def _is_real_win(game: Game, outcome: Outcome, winner: int) -> bool:
     """Whether a win came from play, and not from a friend's surrender or sitting on an early lead.
 
     A win by surrender counts if the winner held most of the cards.
@@ -62,7 +62,7 @@ def _had_a_surrender(game: Game) -> bool:
     return any(left.surrendered for left in game.out.values())
 
 
-def _for_the_win(table: Table, outcome: Outcome, winner: int) -> list[Trophy]:
+def _winner_trophies(table: Table, outcome: Outcome, winner: int) -> list[Trophy]:
     """List the trophies that only a game's winner can earn, and that this winner has."""
     game, seats = table.game, table.seats
     *_, second, most = sorted(map(len, game.hands))

@@ -58,18 +58,18 @@ def _over_the_limit(pairs: Sequence[bytes], games: Counter[bytes]) -> Unranked |
 
 def why_table_is_unranked(table: Table) -> Unranked | None:
     """Return why a game that has been dealt is unranked, or None if it is ranked."""
-    # A table from format 2 was dealt before `Table.unranked` existed.
+    # Check for the bot too, since a table stored by an earlier release has no `unranked`.
     return Unranked.BOT if any(seat.member.is_bot for seat in table.seats) else table.unranked
 
 
 async def end_day(db: Database, clock: Clock, day: int) -> None:
-    """Destroy the hashes of a day that is over, and their key."""
+    """Delete the hashes that counted each pair's games on a past day, and their secret key."""
     async with db.transaction() as sql:
         await ranked_pairs.delete_day_if_over(sql, day, clock.now())
 
 
 def _pairs(secret: bytes, server: int, players: Sequence[Member]) -> list[bytes]:
-    """Hash each pair of Discord IDs. Unlike a member's record, a hash outlasts a deletion."""
+    """Hash each pair of Discord IDs. A hash still counts after a player deletes their data."""
     users = sorted(player.user for player in players)
     return [
         hmac.digest(secret, b"%d %d %d" % (server, *pair), "sha256")

@@ -25,7 +25,7 @@ class Replay(NamedTuple):
     story: Story
 
 
-async def _find_game(sql: Sql, request: Request, number: int | None) -> PastGame:
+async def find_game(sql: Sql, request: Request, number: int | None) -> PastGame:
     """Return the server's game of that number, or with no number the member's last game."""
     if number is not None:
         if game := await games.load(sql, request.server, number):
@@ -43,7 +43,7 @@ async def recent_games(services: Services, server: int, count: int) -> list[Past
 
 async def replay_of(services: Services, request: Request, game: int | None, battle: int) -> Replay:
     """Replay the server's game of that number, or else the member's last, up to a battle."""
-    past = await _find_game(services.db.records, request, game)
+    past = await find_game(services.db.records, request, game)
     try:
         return await play_again(past, battle)
     except IllegalMove:
@@ -68,7 +68,7 @@ async def share(services: Services, request: Request, number: int, battle: int) 
     """Post one battle of a finished game for a player. Each battle can be posted only once."""
     now = services.clock.now()
     async with services.db.transaction() as sql:
-        game = await _find_game(sql, request, number)
+        game = await find_game(sql, request, number)
         player = next((each for each in game.players if each.user == request.person.user), None)
         if player is None:
             raise Refusal(Reason.NOT_YOUR_GAME)

@@ -1,4 +1,4 @@
-"""Replaying a finished game once, for both its result's story and every step of `/replay`."""
+"""Replaying a finished game, and caching that for its highlights and for each page of `/replay`."""
 
 from contextlib import suppress
 from copy import deepcopy

@@ -1,4 +1,4 @@
-"""Deciding when to purge a server's data, and clearing up after a deleted channel.
+"""Deciding when to purge (delete) a server's data, and clearing up after a deleted channel.
 
 A conversation is a DM, or a channel of a server that has not added the app. It is stored as if it
 were a server.
@@ -32,10 +32,10 @@ def _purge_at_after_use(server: int, now: float) -> float:
 async def store_server(sql: Sql, server: int, clock: Clock) -> None:
     """Store a server that is being used. For a conversation, restart the countdown to its purge."""
     if not is_conversation(server):
-        await servers.enter(sql, server)
+        await servers.save_in_use(sql, server)
         return
     purge_at = _purge_at_after_use(server, clock.now())
-    await servers.enter(sql, server, purge_at, clock.downtime)
+    await servers.save_in_use(sql, server, purge_at, clock.downtime)
     sql.on_commit.append(lambda: clock.wake_by(purge_at))
 
 
@@ -43,7 +43,7 @@ class Retention:
     def __init__(self, services: "Services") -> None:
         self._services, self._db, self._clock = services, services.db, services.clock
         self._feature_tables = {t: k for f in services.features for t, k in f.server_tables.items()}
-        self._used: TTLCache[int, bool] = TTLCache(100_000, HOUR, monotonic)
+        self._used_lately: TTLCache[int, bool] = TTLCache(100_000, HOUR, monotonic)
         # Whether Discord has said that the bot is not in a server. No other server is purged.
         self.lacks_bot: Callable[[int], bool] = lambda server: False
         # Called with a server whose joining or leaving could not be saved.
@@ -74,11 +74,11 @@ class Retention:
         sql.on_commit.append(lambda: self._clock.wake_by(purge_at))
 
     async def note_use(self, server: int) -> None:
-        """Put off the purge of a conversation, or of a server that has only the commands."""
-        if server not in self._used:
+        """Put off the purge of a conversation, or of a server that added the app but no bot."""
+        if server not in self._used_lately:
             purge_at = _purge_at_after_use(server, self._clock.now())
             await retention.renew_countdown(self._db, server, purge_at, self._clock.downtime)
-            self._used[server] = True
+            self._used_lately[server] = True
 
     async def note_commands_only(self, server: int) -> None:
         """Start the countdown of a server that has just used the commands without the bot.
@@ -99,7 +99,7 @@ class Retention:
             purge_at = self._clock.now() + DAY  # time to show how its tables ended
             await retention.hasten_if_deserted(sql, server, purge_at)
             sql.on_commit.append(lambda: self._clock.wake_by(purge_at))
-            self._used.pop(server, None)
+            self._used_lately.pop(server, None)
 
     async def purge_some(self, server: int) -> None:
         """Delete the next batch of a server's data, unless the bot may still be in the server."""
@@ -117,7 +117,7 @@ class Retention:
     async def clear_channel(self, place: Place) -> None:
         """Delete a deleted channel's lobbies and notices, and close its tables with no result."""
         services, db = self._services, self._db
-        for table_id in await tables.moved_to(db.live, place):  # kept, for their own channel
+        for table_id in await tables.moved_to(db.live, place):  # those shown in this thread
             await services.dealer.abandon(table_id, Closing.THREAD_GONE)
         async with db.transaction() as sql:
             for kind in (LOBBIES, NOTICES):

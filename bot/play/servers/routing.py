@@ -1,6 +1,7 @@
-"""Giving a conversation's deadlines to the process that gets its presses.
+"""Noting which shard gets a conversation's interactions, so that its process runs the timers too.
 
-A DM comes on shard 0. A channel of a server that lacks the bot may come on that server's shard.
+A conversation is a DM, or a channel of a server that lacks the bot. A DM's interactions come on
+shard 0. Such a channel's may come on that server's shard.
 """
 
 from math import inf
@@ -34,5 +35,5 @@ class ShardRouting:
         home = inside if self._shards.holds(inside) else 0
         if stored != home:
             await servers.save_home(self._db, conversation, home)
-            self._clock.wake_by(-inf)
+            self._clock.wake_by(-inf)  # look for this conversation's deadlines at once
         self._routed[conversation] = True

@@ -1,4 +1,4 @@
-"""What a server's managers decide: its settings and house rules."""
+"""What a server's managers decide: its settings, and its house rules (its own variants of War)."""
 
 from collections.abc import Awaitable, Callable, Collection, Iterable
 from typing import Any
@@ -55,7 +55,7 @@ async def choose_terms(
 def _named(name: str, among: Collection[Variant]) -> Variant | None:
     """Find rules by name: as typed, else ignoring case, else ignoring accents too.
 
-    The order matters, since an earlier release could store two names that differ only so.
+    The order matters, since an earlier release could store names that differ only in those ways.
     """
     for spelt in (str.strip, lambda text: text.strip().casefold(), folded):
         for variant in among:
@@ -64,13 +64,13 @@ def _named(name: str, among: Collection[Variant]) -> Variant | None:
     return None
 
 
-async def _retire(sql: Sql, server: int, old: Variant, heir: Variant) -> bool:
-    """Delete the house rules `old`. If they were the default, make `heir` so, and return True."""
+async def _delete_house_rules(sql: Sql, server: int, old: Variant, successor: Variant) -> bool:
+    """Delete `old`. If it was the server's default, put `successor` there and return True."""
     was_default = await find_variant(sql, server, None) == old
     await servers.delete_house_rules(sql, server, old.name)
     if was_default:
         settings = await servers.settings_of(sql, server)
-        await servers.save_settings(sql, server, settings._replace(rules=heir.name))
+        await servers.save_settings(sql, server, settings._replace(rules=successor.name))
     return was_default
 
 
@@ -146,7 +146,7 @@ class ServerSettings:
             except UnworkableRules:
                 raise Refusal(Reason.UNWORKABLE) from None
             if earlier:
-                await _retire(sql, server, earlier, variant)
+                await _delete_house_rules(sql, server, earlier, variant)
             await servers.save_house_rules(sql, server, variant)
             await _redraw_lobbies(sql, server, earlier, variant)
         return variant
@@ -157,6 +157,6 @@ class ServerSettings:
             variant = _named(name, await servers.house_rules(sql, server))
             if variant is None:
                 raise Refusal(Reason.UNKNOWN_HOUSE_RULES, name=name)
-            was_default = await _retire(sql, server, variant, CLASSIC)
+            was_default = await _delete_house_rules(sql, server, variant, CLASSIC)
             await _redraw_lobbies(sql, server, variant)
         return variant, was_default

@@ -18,9 +18,9 @@ from bot.model.table import FlipMode, Recap, Table
 from bot.play.budget import Job
 
 HORIZON = 3000  # battles: the longest frame, and the furthest that Auto plans; few games get there
-_MOST_SLICES = 400  # of all jobs together; this bounds how long a frame keeps its table locked
-_MOST_STOPS = 8
-_BATTLES_A_STOP = 8
+_MOST_SLICES = 400  # of the CPU budget that all games share; bounds how long a table is locked
+_MOST_STOPS = 8  # in one run of frames
+_BATTLES_A_STOP = 8  # a short game gets fewer stops: one for every so many battles
 
 
 def toggle_mode(table: Table, seat: int, mode: FlipMode) -> None:
@@ -60,7 +60,7 @@ async def _move(table: Table, job: Job | None = None) -> bool:
     for seat in table.game.due:
         if table.seats[seat].mode is not FlipMode.HAND:
             if table.game.choosing and table.seats[seat].level is Level.SHARP:
-                await (job or Job()).take_turn()  # its search takes as long as a whole slice
+                await (job or Job()).take_turn()  # the sharp bot's search uses a whole slice of CPU
             autoplay(table.game, seat, table.seats[seat].level)
             _end_finished_modes(table)
             return True
@@ -112,9 +112,9 @@ async def plan_frames(table: Table) -> list[int]:
 
 
 def keep_last_battle(table: Table) -> None:
-    """Keep the game as it is between battles, if that is to stay on show. Call before each flip."""
+    """Before a flip that starts a battle, copy the game if the last battle should stay on show."""
     game = table.game
-    if game.rules.in_turn and game.last and not game.lays and _is_unnoticed(table, game.due[0]):
+    if game.rules.in_turn and game.last and not game.lays and _stays_shown(table, game.due[0]):
         table.between_battles = from_position(to_position(game))
 
 
@@ -124,11 +124,11 @@ def last_battle_on_show(table: Table) -> Game | None:
     if kept is None or table.over or game.war or game.offered or not game.lays:
         return None
     same = (kept.battles, kept.out) == (game.battles, game.out)
-    return kept if same and all(_is_unnoticed(table, lay.seat) for lay in game.lays) else None
+    return kept if same and all(_stays_shown(table, lay.seat) for lay in game.lays) else None
 
 
-def _is_unnoticed(table: Table, seat: int) -> bool:
-    """Whether a flip by this seat leaves the last battle on show."""
+def _stays_shown(table: Table, seat: int) -> bool:
+    """Whether the message should go on showing the last battle after a flip by this seat."""
     if table.game.rules.hand_size:  # such a table has room to show both battles
         return True
     # Where each battle has its own post, that post stays as it is until the next battle is over.

@@ -1,5 +1,7 @@
 """A table's deadlines: the game clock, the next frame, the idle timer, and a day without a move.
 
+A frame is one update of a game that plays itself, because the bot flips for every seat (Auto).
+
 The idle timer runs while one player waits for another. Halfway through, the absent player is nudged
 with a ping. At its end, Auto takes their seat. Downtime, when the bot was not running, does not
 count against the players. `game.due` is no deadline: it lists the seats whose turn it is.
@@ -12,7 +14,7 @@ from bot.play.records.ranking import why_table_is_unranked
 from bot.play.tables.automatic import plays_itself
 
 FRAME_SECONDS = 3
-REST_SECONDS = DAY  # how long a table is kept without a move, whether it is over or not
+KEPT_SECONDS = DAY  # how long a table is kept without a move, whether it is over or not
 
 
 def ends_at(table: Table) -> float | None:
@@ -43,7 +45,7 @@ def _allow_for_downtime(table: Table, clock: Clock) -> None:
 def note_who_waits(table: Table, now: float, *, stepped: bool, downtime: float) -> None:
     """Start or stop the idle timer. A player waits from their press until their next turn.
 
-    `stepped` says that the game has just moved on, which restarts the timer.
+    `stepped` says that cards have just been played, which restarts the timer.
     """
     game = table.game
     for number in (*game.due, *game.out):
@@ -72,9 +74,9 @@ def next_event_at(table: Table, clock: Clock) -> float:
         return table.changed_at + FRAME_SECONDS
     if not (table.has_idle_timer or table.over):
         # A feature, such as a tournament, times this table. This deadline is only a fallback.
-        return table.changed_at + REST_SECONDS + clock.downtime_since(table.downtime)
+        return table.changed_at + KEPT_SECONDS + clock.downtime_since(table.downtime)
     idle = None if table.over else idle_ends_at(table, clock, 1 if table.nudged else 0.5)
-    return table.changed_at + REST_SECONDS if idle is None else idle
+    return table.changed_at + KEPT_SECONDS if idle is None else idle
 
 
 def due_at(table: Table, clock: Clock) -> float:
@@ -89,7 +91,7 @@ def act_on_idleness(table: Table, clock: Clock) -> bool:
     Call this once `next_event_at` has passed. If no idle timer runs, a day has gone without a move.
     """
     if table.waiting_since is None or not table.has_idle_timer:
-        _end_rest(table)
+        _end_stale_game(table)
         return False
     if not table.nudged:
         # However late the nudge comes, half of the idle time follows it.
@@ -101,7 +103,7 @@ def act_on_idleness(table: Table, clock: Clock) -> bool:
     return False
 
 
-def _end_rest(table: Table) -> None:
+def _end_stale_game(table: Table) -> None:
     """Close a table that has had no move for a day, or have Auto finish its game."""
     seats = [table.seats[number] for number in table.game.still_in]
     all_by_hand = all(seat.mode is FlipMode.HAND for seat in seats)

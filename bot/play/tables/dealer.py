@@ -1,4 +1,7 @@
-"""Every change to a table: lock it, make the move, play the automatic seats, and commit."""
+"""Every change to a table: lock it, make the move, play the automatic seats, and commit.
+
+A table is one game with its seated players. A seat is automatic if the bot flips for it.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,8 +26,8 @@ from bot.store.database import Database, Sql
 
 Move: TypeAlias = Callable[[Table, int], None]
 
-_PRESSES_KEPT = 8
-_ALLOWED_AFTER_TIME = moves.come_back, moves.surrender  # neither takes a seat back from Auto
+_PRESSES_KEPT = 8  # interaction IDs that a table remembers, to ignore a repeated one
+_ALLOWED_WHEN_LOCKED = moves.come_back, moves.surrender  # neither takes a seat back from Auto
 
 
 class Reply(Enum):
@@ -52,8 +55,8 @@ class _Progress(NamedTuple):
     over: bool
     to_flip: tuple[int, ...]
     out: frozenset[int]
-    running: bool
-    details: object
+    plays_itself: bool
+    details: object  # whatever else calls for a redraw, such as each seat's flip mode
 
     @classmethod
     def of(cls, table: Table) -> "_Progress":
@@ -65,13 +68,13 @@ class _Progress(NamedTuple):
             over=table.over,
             to_flip=tuple(game.to_flip),
             out=frozenset(game.out),
-            running=automatic.plays_itself(table),
+            plays_itself=automatic.plays_itself(table),
             details=(seats, game.log[-1:], table.started_at),
         )
 
     @property
-    def cards(self) -> object:
-        """The part that changes only if the game itself moves, and not with a flip mode."""
+    def game_state(self) -> object:
+        """The fields from `step` to `out`, which only a move in the game itself changes."""
         return self[:5]
 
 
@@ -91,26 +94,25 @@ class Dealer:
     ) -> MoveOutcome:
         """Make a player's move and the automatic moves that follow it, and save the table.
 
-        `within_limit` checks the member's rate limit. It is called only if the request moves no
-        card.
+        `within_limit` checks the member's rate limit. It is called only if no card moves.
         """
         async with self._live_tables.hold(table_id) as table:
             seat = _seat_of(request, table, may_be_out=move is moves.come_back)
-            if table.locked_on_auto and move not in _ALLOWED_AFTER_TIME and not table.over:
+            if table.locked_on_auto and move not in _ALLOWED_WHEN_LOCKED and not table.over:
                 raise Refusal(Reason.TIME_UP)
-            await self._rename(table, seat, request.person)
+            await self._update_name(table, seat, request.person)
             before, was_pinged = _Progress.of(table), table.seats[seat].pinged
             deadlines.call_time(table, self._clock)
             mode = table.seats[seat].mode
             if not (table.over or seat in table.game.out or request.id in table.presses):
                 _press(table, seat, move, request.id)
-            taken_back = mode is not FlipMode.HAND and table.seats[seat].mode is FlipMode.HAND
-            meant_to = move in (moves.flip, moves.come_back) or table.game.step != before.step
-            turned_off = taken_back and not meant_to
+            back_to_hand = mode is not FlipMode.HAND and table.seats[seat].mode is FlipMode.HAND
+            by_playing = move in (moves.flip, moves.come_back) or table.game.step != before.step
+            turned_off = back_to_hand and not by_playing
             table.seats[seat].pinged = False
-            await self._play_on(table, before, may_run=not before.running)
+            await self._autoplay(table, before, may_run=not before.plays_itself)
             after = _Progress.of(table)
-            if after.cards == before.cards and not within_limit():
+            if after.game_state == before.game_state and not within_limit():
                 raise Refusal(Reason.TOO_FAST)
             reply = _choose_reply(table, request, seat, move, before, after)
             if after != before or was_pinged:
@@ -132,9 +134,10 @@ class Dealer:
         views = [await self._live_tables.view(table_id) for table_id in live[:most]]
         return [view for view in views if view], len(live)
 
-    async def latest_seat(self, request: Request) -> tuple[int | None, bool]:
-        """Return the ID of the member's latest table here, and whether they still play at it."""
-        return await tables.latest_seat(self._db.live, *request.place, request.person.user)
+    async def current_or_last_table(self, request: Request) -> tuple[int | None, bool]:
+        """Return the ID of the member's current or last table here, and whether it is current."""
+        user = request.person.user
+        return await tables.current_or_last_table(self._db.live, *request.place, user)
 
     async def playing_at(self, request: Request) -> list[TableView]:
         """Return every table here at which the member is still playing."""
@@ -150,7 +153,7 @@ class Dealer:
             if table.over:
                 raise Refusal(Reason.GAME_OVER)
             before, own = _Progress.of(table), table.seat_of(request.person.user)
-            if own not in counted_seats(table) or not table.game.step:  # they have nothing to lose
+            if own not in counted_seats(table) or not table.game.step:  # the moderator has no stake
                 async with self._db.transaction() as sql:
                     table.closed_by = await members.remember(sql, table.server, request.person)
                 table.closing = Closing.MODERATOR
@@ -158,24 +161,21 @@ class Dealer:
                 raise Refusal(Reason.OWN_GAME)
             else:
                 _press(table, own, moves.surrender, request.id)
-                await self._play_on(table, before, may_run=False)
+                await self._autoplay(table, before, may_run=False)
             await self._commit(table, before, request.response)
             return table_view(table)
 
     async def instruct(self, table_id: int, instruction: Callable[[Table], None]) -> None:
-        """Apply `instruction` to a table and save it, unless its game is over.
-
-        This is for changes that no player asked for.
-        """
+        """Make a change that no player asked for, and save the table, unless its game is over."""
         async with self._live_tables.hold(table_id) as table:
             if not table.over:
                 before = _Progress.of(table)
                 instruction(table)
-                await self._play_on(table, before, may_run=False)
+                await self._autoplay(table, before, may_run=False)
                 await self._commit(table, before)
 
     async def abandon(self, table_id: int, closing: Closing) -> None:
-        """Forget a table's message, which went with its channel, and close the table if live."""
+        """For a deleted channel, forget a table's message, and close its game if unfinished."""
         with suppress(Refusal):
             async with self._live_tables.hold(table_id) as table:
                 table.posted = None
@@ -193,21 +193,21 @@ class Dealer:
                         await self.remove_player(sql, table, seat)
 
     async def remove_player(self, sql: Sql, table: Table, seat: int) -> None:
-        """Have a seat leave a live table that the caller holds, and save the table as changed."""
+        """Have a seat leave an unfinished game, and save it. The caller must have locked it."""
         before, now = _Progress.of(table), self._clock.now()
         if seat not in table.game.out:
             table.seats[seat].pressed = True
             moves.leave(table, seat)
-            await self._play_on(table, before, may_run=False)
+            await self._autoplay(table, before, may_run=False)
         _mark_changed(table, now)
-        await self._live_tables.save(sql, table, pings.cut_short(table, before.out, now, None))
+        await self._live_tables.save(sql, table, pings.cut_short_notice(table, before.out, now))
 
     async def close_held(self, sql: Sql, table: Table, by: Member) -> None:
-        """Close a live table that the caller holds, with no result, for a moderator."""
+        """End a game with no result, for a moderator. The caller must have locked its table."""
         now = self._clock.now()
         table.closing, table.closed_by = Closing.MODERATOR, by
         _mark_changed(table, now)
-        notice = pings.cut_short(table, frozenset(table.game.out), now, None)
+        notice = pings.cut_short_notice(table, frozenset(table.game.out), now)
         await self._live_tables.save(sql, table, notice)
 
     async def tick(self, table_id: int) -> None:
@@ -220,15 +220,15 @@ class Dealer:
                 return
             before = _Progress.of(table)
             deadlines.call_time(table, clock)
-            idle = due and not (before.running or table.over)
+            idle = due and not (before.plays_itself or table.over)
             nudged = idle and deadlines.act_on_idleness(table, clock)
-            await self._play_on(table, before, may_run=due)
+            await self._autoplay(table, before, may_run=due)
             topic = Topic.NUDGE if nudged else Topic.YOUR_TURN
             until = deadlines.idle_ends_at(table, clock) if nudged else None
-            ping = pings.ping_due(table, topic, clock.now(), until or 0) if idle else None
+            ping = pings.turn_ping(table, topic, clock.now(), until or 0) if idle else None
             await self._commit(table, before, notice=ping)
 
-    async def _rename(self, table: Table, seat: int, person: Person) -> None:
+    async def _update_name(self, table: Table, seat: int, person: Person) -> None:
         """Store the player's name, if it has changed in Discord."""
         own = table.seats[seat]
         if own.member.name != person.name:
@@ -236,7 +236,7 @@ class Dealer:
             own.member = own.member._replace(name=person.name)
             self._live_tables.reread()  # for their tables in other channels
 
-    async def _play_on(self, table: Table, before: _Progress, *, may_run: bool) -> None:
+    async def _autoplay(self, table: Table, before: _Progress, *, may_run: bool) -> None:
         """Make the automatic moves that follow a change, and bring the idle timer up to date."""
         recap = table.recap
         await automatic.catch_up(table, may_run=may_run)
@@ -258,12 +258,12 @@ class Dealer:
         if _Progress.of(table) != before:
             _mark_changed(table, now)
         if not (notice or before.over):
-            notice = pings.cut_short(table, before.out, now, response)
+            notice = pings.cut_short_notice(table, before.out, now, response)
         await self._live_tables.commit(table, notice=notice)
 
 
 def _mark_changed(table: Table, now: float) -> None:
-    """Mark the table as changed, so that its message is redrawn."""
+    """Raise the table's version, so that its message is redrawn."""
     table.version += 1
     table.changed_at = now
 
@@ -293,16 +293,16 @@ def _choose_reply(
     table: Table, request: Request, seat: int, move: Move, before: _Progress, after: _Progress
 ) -> Reply:
     """Choose whether to answer a move by editing the pressed message, by a post, or in private."""
-    completed, game = after.rounds != before.rounds or after.over != before.over, table.game
-    if request.pressed is None:
-        return Reply.POST if completed else Reply.PRIVATE
+    round_ended, game = after.rounds != before.rounds or after.over != before.over, table.game
+    if request.pressed is None:  # a command, or a button on a private message
+        return Reply.POST if round_ended else Reply.PRIVATE
     by_hand = table.seats[seat].mode is FlipMode.HAND and table.recap is None
-    if completed and by_hand and table.settings.feed is Feed.EVERY:
+    if round_ended and by_hand and table.settings.feed is Feed.EVERY:  # a post for each battle
         return Reply.POST
     must_wait = game.offered or game.choosing or (seat in game.to_flip and seat not in game.due)
-    early = after.step == before.step and must_wait
-    outdated = table.posted is not None and request.pressed.message < table.posted.message
+    too_early = after.step == before.step and must_wait
+    on_old_copy = table.posted is not None and request.pressed.message < table.posted.message
     out_of_turn = by_hand and game.choosing and seat not in game.due
-    if outdated or (early and (move is moves.flip or out_of_turn)):
+    if on_old_copy or (too_early and (move is moves.flip or out_of_turn)):
         return Reply.PRIVATE
     return Reply.POST if request.pressed_is_old else Reply.IN_PLACE

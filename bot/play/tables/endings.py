@@ -38,9 +38,9 @@ async def end(
         trophies = await achievements.for_game(sql, table, now)
         if result := table.result:
             score = await _running_score(sql, table)
-            invited = await _suggest_strategy(sql, table)
+            suggests = await _suggest_strategy(sql, table)
             table.result = result._replace(
-                trophies=trophies, score=score, suggests_strategy=invited
+                trophies=trophies, score=score, suggests_strategy=suggests
             )
             if not result.unranked:
                 await hooks.boards_changed(services, sql, table.server)

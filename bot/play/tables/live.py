@@ -28,12 +28,12 @@ _TABLES_IN_MEMORY = 2048
 
 
 class _Snapshot(NamedTuple):
-    """The facts about a table that decide what its commit must do, if they change."""
+    """A few facts about a table. Comparing them before and after shows what a commit must do."""
 
     version: int
     over: bool
-    out: int
-    pinged: bool
+    seats_out: int
+    pinged: bool  # whether a ping for any seat is still in the channel
 
     @classmethod
     def of(cls, table: Table) -> "_Snapshot":
@@ -42,7 +42,7 @@ class _Snapshot(NamedTuple):
 
 
 class LiveTables:
-    """The tables in play: a lock for each, a cache of the latest, and their saving.
+    """The tables in play: a lock for each, a cache of the recently used, and saving them.
 
     To hold a table is to have its lock. A table that cannot be read is shelved: its row is kept, in
     case it can be read later.
@@ -52,8 +52,8 @@ class LiveTables:
         self._services, self._db, self._clock = services, services.db, services.clock
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._held: dict[int, _Snapshot] = {}  # as each was when locked, until it is committed
-        self._committed: OrderedDict[int, Table] = OrderedDict()  # spares most presses a read
-        self._viewed: tuple[Table, TableView] | None = None  # for the latest move's response
+        self._committed: OrderedDict[int, Table] = OrderedDict()  # so most presses read no row
+        self._viewed: tuple[Table, TableView] | None = None  # the latest `final_view`
 
     async def view(self, table_id: int) -> TableView | None:
         """Return the table as last committed, without waiting for its lock."""
@@ -76,7 +76,7 @@ class LiveTables:
         lock = self._locks.setdefault(table_id, asyncio.Lock())
         await _acquire(lock)
         try:
-            committed = self._committed  # a `reread` meanwhile must drop this table too
+            committed = self._committed  # if `reread` replaces the cache, this table stays out
             table = committed.pop(table_id, None) or await self._load(table_id)
             self._viewed = None
             deadlines.rewind(table, self._clock.now())
@@ -113,7 +113,8 @@ class LiveTables:
 
     async def commit(self, table: Table, *, notice: Notice | None = None) -> None:
         """Save a held table, and announce any new version. Change the table no more after this."""
-        if notice or self._held[table.id][1:] != _Snapshot.of(table)[1:]:  # more than the version
+        # Most moves change no fact of the snapshot but the version, and need only one statement.
+        if notice or self._held[table.id][1:] != _Snapshot.of(table)[1:]:
             async with self._db.transaction() as sql:
                 await self.save(sql, table, notice)
         else:
@@ -164,7 +165,7 @@ class LiveTables:
         return table
 
     async def _unshelve(self, table: Table) -> None:
-        """Bring back a table that can be read again. Its time on the shelf does not count."""
+        """Bring back a table that can be read again. Its timers resume where they stopped."""
         deadlines.shift(table, self._clock.now() - table.changed_at)
         table.shelved, table.downtime, table.timed_downtime = False, self._clock.downtime, None
         # The features were told that it had ended, so it goes on as an ordinary table.

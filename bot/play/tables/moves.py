@@ -1,6 +1,6 @@
 """What a player can do to a table from their seat.
 
-A move's `step` is the `Game.step` at which its button was drawn, so an outdated press is caught.
+A move's `step` is the game's count of moves when its button was drawn. It catches a stale press.
 """
 
 from collections.abc import Collection
@@ -78,7 +78,7 @@ def come_back(table: Table, seat: int) -> None:
 def surrender(table: Table, seat: int) -> None:
     """Give up the game. If that ends it before any card was shown, it has no result."""
     table.game.surrender(seat)
-    table.stops = []  # the frames were planned for a game that this seat played on in
+    table.stops = []  # Auto's planned updates assumed that this seat would stay in the game
     if table.game.outcome and table.game.step == 0:
         table.closing = Closing.UNPLAYED
 

@@ -1,4 +1,4 @@
-"""The notices that call a table's players back to it. An edit would notify nobody."""
+"""The posts (notices) that call players back to their game. Editing a message notifies nobody."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from bot.model.place import Place
 from bot.model.table import Closing, FlipMode, Seat, Table
 
 
-def ping_due(table: Table, topic: Topic, now: float, until: float = 0) -> Notice | None:
+def turn_ping(table: Table, topic: Topic, now: float, until: float = 0) -> Notice | None:
     """Return a ping for the players whom the game is waiting for, and note it in their seats."""
     for number, seat in enumerate(table.seats):
         seat.pinged = number in table.game.due and seat.mode is FlipMode.HAND and not table.over
@@ -18,8 +18,8 @@ def ping_due(table: Table, topic: Topic, now: float, until: float = 0) -> Notice
     return notice
 
 
-def cut_short(
-    table: Table, out_before: frozenset[int], now: float, response: PostedMessage | None
+def cut_short_notice(
+    table: Table, out_before: frozenset[int], now: float, response: PostedMessage | None = None
 ) -> Notice | None:
     """Return a notice for the others, if a player surrendered or a moderator closed the table."""
     out = table.game.out

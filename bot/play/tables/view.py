@@ -1,4 +1,4 @@
-"""All that members may know of a table."""
+"""What a game's message may show: a read-only copy of its table, without the hidden cards."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -94,7 +94,7 @@ def table_view(table: Table) -> TableView:
 
 
 def _between_battles(table: Table) -> GameView | None:
-    """View the game as the last battle left it, but for the cards since played from a hand."""
+    """View the game as the last battle left it, but with the cards that each hand holds now."""
     if (kept := last_battle_on_show(table)) is None:
         return None
     view = view_of(kept)
@@ -104,6 +104,6 @@ def _between_battles(table: Table) -> GameView | None:
 
 
 async def full_view(table: Table) -> TableView:
-    """Return the view with a finished game's story, which takes a replay to find."""
+    """Return the view, with a finished game's highlights. Finding those replays the game."""
     view = table_view(table)
     return view._replace(story=await story_of(table.game, table.level)) if table.result else view

@@ -144,7 +144,7 @@ async def test_deleting_the_channel_during_the_final_crowns_nobody(bot, channel)
 
 
 async def test_a_table_whose_tournament_is_lost_still_closes_in_the_end(bot, channel, monkeypatch):
-    monkeypatch.setattr(deadlines, "REST_SECONDS", 600)
+    monkeypatch.setattr(deadlines, "KEPT_SECONDS", 600)
     night = GameNight(channel, 3)
     await night.open()
     await until(lambda: night.members[0].pings)
