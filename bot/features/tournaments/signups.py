@@ -44,12 +44,9 @@ async def create(
         starts_at = options.starts_at or services.clock.now() + (options.starts or 0) * MINUTE
         if (night := await nights.in_channel(sql, request.place)) and starts_at >= night.opens_at:
             raise Refusal(TournamentReason.NIGHT_IN_THE_WAY)
-        settings = await servers.settings_of(sql, request.server)
-        key = id_after(last, request.id)
-        tournament = Tournament(key, *request.place, host, options, variant, entrants=[host])
-        tournament.language = settings.language_for(request.language)
+        tournament = Tournament(request.id, *request.place, host, options, variant, entrants=[host])
         tournament.posted, tournament.by_a_manager = request.response, by_a_manager
-        await begin(sql, tournament, services.clock)
+        await begin(sql, tournament, services.clock, request.language, last)
         return tournament
 
 
@@ -73,17 +70,16 @@ async def prepare(
     return host, options._replace(length=length), variant
 
 
-def id_after(last: Tournament | None, wanted: int) -> int:
-    """Return `wanted`, raised if need be above the ID of the channel's last tournament.
-
-    `queries.latest_in` takes the highest ID. But a command's ID comes from Discord's clock and a
-    weekly tournament's from the bot's, and the two clocks may disagree.
-    """
-    return max(wanted, last.id + 1) if last else wanted
-
-
-async def begin(sql: Sql, tournament: Tournament, clock: Clock) -> None:
-    """Store a new sign-up, and ping its role unless that was pinged within the last hour."""
+async def begin(
+    sql: Sql, tournament: Tournament, clock: Clock, hosts_language: str, last: Tournament | None
+) -> None:
+    """Store a new sign-up, and ping its role. `last` is the channel's previous tournament."""
+    # `queries.latest_in` takes the highest ID. But a command's ID comes from Discord's clock and a
+    # weekly tournament's from the bot's, and the two clocks may disagree.
+    if last:
+        tournament.id = max(tournament.id, last.id + 1)
+    settings = await servers.settings_of(sql, tournament.server)
+    tournament.language = settings.language_for(hosts_language)
     now, options = clock.now(), tournament.options
     tournament.enter_phase(Phase.SIGN_UP, clock)
     if options.starts_at:
@@ -91,7 +87,7 @@ async def begin(sql: Sql, tournament: Tournament, clock: Clock) -> None:
         tournament.deadline = now + LAST_CALL_SECONDS if is_late else options.starts_at
     tournament.reminded = tournament.deadline <= now + LAST_CALL_SECONDS  # too soon to need one
     if options.ping and not await queries.claim_ping(sql, tournament.server, options.ping, now):
-        tournament.options = options._replace(ping=0)
+        tournament.options = options._replace(ping=0)  # the role was pinged within the last hour
     await queries.save(sql, tournament, clock)
     if tournament.options.ping:
         await posts.announce(sql, tournament, TournamentTopic.OPENED, [], clock)

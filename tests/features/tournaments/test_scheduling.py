@@ -164,6 +164,15 @@ async def test_the_channel_is_free_until_the_sign_up_for_which_an_idle_one_makes
     assert weeks.players[0].pings == 1
 
 
+async def test_an_idle_one_does_not_make_way_for_a_week_that_an_outage_covered(weeks, channel):
+    await weeks.create()
+    await weeks.skip_to(FRIDAY - 3 * HOUR)
+    other = (await weeks.players[0].slash(channel, "tournament create")).message
+    await weeks.down_until(FRIDAY + 2 * HOUR)
+    assert weeks.saying(NEWS[TournamentTopic.NIGHT_MISSED])
+    assert weeks.offering("Join") == [other]
+
+
 async def test_a_week_is_skipped_if_an_earlier_booking_has_the_channel(weeks):
     await weeks.create(weekly=False, day="saturday")
     await weeks.create()

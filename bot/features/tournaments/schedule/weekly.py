@@ -69,10 +69,11 @@ async def _open_or_skip(sql: Sql, night: Night, clock: Clock) -> None:
     """Open or skip this week's tournament, or leave it to wait until the channel is free."""
     time_left = night.start.moment - clock.now()
     other = await queries.latest_in(sql, night.place)
-    if other and other.waits_for_its_host and time_left <= _MAKE_WAY_SECONDS:
+    is_missed = time_left < -LATEST_START_SECONDS
+    if other and other.waits_for_its_host and time_left <= _MAKE_WAY_SECONDS and not is_missed:
         await rounds.call_off(sql, other, Phase.DISPLACED, clock)
         await queries.save(sql, other, clock)
-    if time_left < -LATEST_START_SECONDS:
+    if is_missed:
         await posts.about_night(sql, night, TournamentTopic.NIGHT_MISSED, clock)
     elif other is None or other.over:
         await _open(sql, night, other, clock)
@@ -86,12 +87,10 @@ async def _open_or_skip(sql: Sql, night: Night, clock: Clock) -> None:
 async def _open(sql: Sql, night: Night, last: Tournament | None, clock: Clock) -> None:
     """Open this week's sign-up. `last` is the channel's previous tournament."""
     options = night.options._replace(starts_at=night.start.moment, zone=night.start.zone)
-    key = signups.id_after(last, rounds.new_id(clock))
+    key = rounds.new_id(clock)
     tournament = Tournament(key, *night.place, night.host, options, night.variant, entrants=[])
-    settings = await servers.settings_of(sql, night.server)
-    tournament.language = settings.language_for(night.language)
     tournament.night, tournament.by_a_manager = night.id, True
-    await signups.begin(sql, tournament, clock)
+    await signups.begin(sql, tournament, clock, night.language, last)
 
 
 async def set_zone(services: Services, request: Request, typed: str, sql: Sql) -> None:
