@@ -26,54 +26,57 @@ class SendAttempt:
 
     async def run(self) -> PostedMessage | None:
         """Make the calls, and return the message that now shows the page, if any does."""
-        pending, rendered, posted = self.pending, self.rendered, self.pending.posted
-        unseen = posted if posted and posted.original and not posted.message else None
-        if response := pending.response_in_doubt or unseen:  # which may have posted the message
+        pending, posted = self.pending, self.pending.posted
+        unconfirmed = posted if posted and posted.original and not posted.message else None
+        if response := pending.response_in_doubt or unconfirmed:
+            # That response may have posted the message, so look for it before posting another.
             pending.note_posted(await self._transport.find(self._channel, response))
             pending.response_in_doubt = None
             pending.resend()  # draw it afresh, since only a first post pings
             return None
         if posted and posted.message not in (0, pending.lost_message):
-            if rendered.remove and await self._transport.remove(self._channel, posted):
+            if self.rendered.remove and await self._transport.remove(self._channel, posted):
                 return None
-            post_anew = pending.spare_token and rendered.worth_posting and is_losing_access(posted)
-            if not post_anew and (edited := await self._edit(posted)):
+            if edited := await self._edit(posted):
                 return edited
         if pending.posting or pending.response_in_doubt or pending.posted != posted:
             pending.resend()  # a response may have posted the message meanwhile
             return None
-        # A post that got no answer is repeated even if it is no longer worth posting. That is the
-        # only way to learn its message's ID, and so to take its buttons away.
-        return await self._post() if rendered.worth_posting or pending.post_in_doubt else None
+        return await self._post() if self.rendered.worth_posting or pending.post_in_doubt else None
+
+    @property
+    def _spare_token(self) -> PostedMessage | None:
+        """The newer token, if it would post in this channel. One can arrive during the attempt."""
+        return self.pending.spare_token if self.pending.spare_channel == self._channel else None
 
     async def _edit(self, posted: PostedMessage) -> PostedMessage | None:
         """Edit the message, or return None if a new post must take its place."""
-        if self.pending.in_doubt:  # the message may have any picture by now
+        if self._spare_token and self.rendered.worth_posting and is_losing_access(posted):
+            return None
+        if self.pending.call_in_doubt:  # the message may have any picture by now
             posted = posted._replace(picture="")
         try:
             edited = await self._transport.edit(self._channel, posted, self.rendered.page)
         except DeliveryError as error:
-            if error.rules_out_fallback or not (
-                error.needs_new_message or self.pending.spare_token
-            ):
+            if error.rules_out_fallback or not (error.needs_new_message or self._spare_token):
                 raise
             self.pending.lost_message = posted.message
             return None
-        self.pending.in_doubt = False
+        self.pending.call_in_doubt = False
         return edited
 
     async def _post(self) -> PostedMessage:
         pending, page, nonce = self.pending, self.rendered.page, self._nonce()
-        known = [each for each in (pending.spare_token, pending.posted) if each]
+        known = [each for each in (self._spare_token, pending.posted) if each]
         try:
             with pending.while_posting():
                 new = await self._transport.post(self._channel, known, page, nonce, self._only_once)
         except NoAnswer:
+            # Even if the page stops being worth posting, its buttons must then be taken away.
             pending.post_in_doubt |= bool(page.rows)
             raise
         pending.post_in_doubt = False
-        # Discord may have matched the nonce to an earlier post, which shows an earlier state.
-        if pending.in_doubt:
+        if pending.call_in_doubt:  # the nonce may have fetched an earlier post, of an older state
             pending.resend()
         return new
 

@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bot.delivery.attempts import SendAttempt
@@ -55,7 +56,7 @@ class Outbox:
     async def recover(self) -> None:
         """Queue the changes that an earlier run of the bot saved but did not show."""
         for change in await self._stored.unshown(self.kinds):
-            self._pending.setdefault(change.message_key, PendingUpdate(*change, in_doubt=True))
+            self._pending.setdefault(change.message_key, PendingUpdate(*change, call_in_doubt=True))
 
     def expect_response(self, token: str) -> None:
         """Hold back the current task's changes until its response, which usually shows them."""
@@ -82,10 +83,11 @@ class Outbox:
         asked_for, is_posted = pending.version, bool(pending.posted and pending.posted.message)
         if (rendered := await self.kinds[kind].render(self._services, row_id, is_posted)) is None:
             return None
-        if rendered.version < pending.version != asked_for:  # the row changed while it was read
-            return await self.render(pending)
+        if pending.version != asked_for and rendered.version < pending.version:
+            return await self.render(pending)  # the row changed while it was read
         pending.version, pending.final = rendered.version, rendered.final
-        pending.posted, pending.saved = newest(rendered.posted, pending.posted), rendered.posted
+        pending.posted = newest(rendered.posted, pending.posted)
+        pending.saved_post = rendered.posted
         return rendered
 
     async def track(
@@ -99,9 +101,9 @@ class Outbox:
 
     async def save_posted(self, pending: PendingUpdate, posted: PostedMessage | None) -> None:
         """Store where the message is posted, unless that is stored already."""
-        if posted and posted != pending.saved:
+        if posted and posted != pending.saved_post:
             await self._stored.save_posted(pending.message_key, posted)
-            pending.saved = posted
+            pending.saved_post = posted
 
     def start_those_ready(self) -> None:
         """Start every update that may go now, oldest first."""
@@ -131,39 +133,42 @@ class Outbox:
             pending.responses_due -= 1
             self._resume(pending)
 
+    def _yet_to_answer(self, token: str) -> object:
+        """Return the task that has yet to answer the interaction with this token, if any has."""
+        return next((task for task, each in self._unanswered.items() if each == token), None)
+
     def _resume(self, pending: PendingUpdate) -> None:
         """Start an update, unless it is waiting its turn for a rate limit."""
         if pending.queued_in is None or not pending.needs_a_call:
             self._start(pending)
 
     def _start(self, pending: PendingUpdate) -> bool:
-        """Start a task for the update, if it needs one and may go now. Return whether it did.
-
-        A task sends the message, or stores where it was posted, or both.
-        """
+        """Start a task to send or save the update, if it needs one now. Return whether it did."""
         pending.resend_after_late_call()
-        if pending.responses_due or pending.busy or monotonic() < pending.retry_at:
+        if pending.responses_due or pending.has_task or monotonic() < pending.retry_at:
             return False
         if pending.needs_a_call:
             if len(self.under_way) >= _AT_ONCE or self._limiter.is_blocked:
                 return False
-        elif pending.late_call_until and pending.posted == pending.saved:
-            return False
-        elif pending.is_routine:  # only its version is left to store, which needs no task
+        elif pending.late_call_until and pending.posted == pending.saved_post:
+            return False  # it is only waiting to be sent once more
+        elif pending.has_only_shown_to_save:  # that goes with a later commit, and needs no task
             self._stored.save_shown(pending.message_key, pending.shown)
             del self._pending[pending.message_key]
             return False
-        pending.busy, channel, pending.queued_in = True, pending.queued_in, None
-        if channel is not None:
-            self._busy_channels.add(channel)
+        pending.has_task = True
+        if pending.queued_in is not None:
+            self._busy_channels.add(pending.queued_in)
         task = asyncio.create_task(self._deliver(pending))
         self.under_way.add(task)
-        task.add_done_callback(lambda _: self._on_done(task, pending, channel))
+        task.add_done_callback(partial(self._on_done, pending, pending.queued_in))
+        pending.queued_in = None
         return True
 
-    def _on_done(self, task: asyncio.Task[None], pending: PendingUpdate, queue: int | None) -> None:
+    def _on_done(self, pending: PendingUpdate, queue: int | None, task: asyncio.Task[None]) -> None:
+        """Start whatever is next. `queue` is the channel in which the update had queued, if any."""
         others_wait = queue is not None or len(self.under_way) >= _AT_ONCE
-        pending.busy = False
+        pending.has_task = False
         self.under_way.discard(task)
         self._busy_channels -= {queue}
         if task.cancelled():
@@ -186,22 +191,20 @@ class Outbox:
             pending.back_off(error)
 
     async def _show(self, pending: PendingUpdate) -> None:
-        """Send the newest state, queue it, or give it up. Raise if it should be tried again."""
-        if (rendered := await self.render(pending)) is None:
-            pending.shown, pending.final, pending.saved = pending.version, True, pending.posted
-            return
-        # The game has no channel yet, and will get a new version when it has one.
-        if rendered.moved_to == UNPLACED and rendered.worth_posting:
+        """Draw the newest state, and send it unless it cannot be sent yet."""
+        if (rendered := await self.render(pending)) is None:  # the row is gone, so drop the update
+            pending.shown, pending.final, pending.saved_post = pending.version, True, pending.posted
+        elif rendered.moved_to == UNPLACED and rendered.worth_posting:
+            # The game has no channel yet, and will get a new version when it has one.
             pending.shown = pending.skipped = rendered.version
-            return
+        elif pending.posted and (task := self._yet_to_answer(pending.posted.token)):
+            self._hold_for(task, pending)  # a token can edit nothing before its first response
+        else:
+            await self._send(pending, rendered)
+
+    async def _send(self, pending: PendingUpdate, rendered: RenderedMessage) -> None:
+        """Send the message, queue it, or give it up. Raise if it should be tried again."""
         channel = rendered.place.channel
-        if pending.spare_channel != channel:
-            pending.spare_token = None
-        # A token can edit nothing until its interaction has been answered.
-        for task, token in self._unanswered.items():
-            if pending.posted and pending.posted.token == token:
-                self._hold_for(task, pending)
-                return
         try:
             attempt = SendAttempt(self._services, pending, rendered)
             await self.track(pending, rendered, (rendered.send or SendAttempt.run)(attempt))
@@ -219,10 +222,7 @@ class Outbox:
         pending.failures = 0
 
     async def _record_shown(self, pending: PendingUpdate) -> None:
-        """Store what has been shown, and drop the update if nothing is left to do.
-
-        If a new message has replaced an older one, also edit the older one to say so.
-        """
+        """Mark any replaced posts as old, save what is shown, and drop the update if done."""
         await self.save_posted(pending, pending.posted)
         while pending.replaced:
             old, pending.replaced = pending.replaced[0], pending.replaced[1:]
@@ -230,11 +230,13 @@ class Outbox:
                 await self._old_copies.retire(old, rendered)
         if pending.needs_a_call or pending.late_call_until:
             return
-        if pending.shown != pending.skipped and pending.final:
-            await self._stored.finish(pending.message_key, pending.shown)
-        elif pending.shown != pending.skipped:
-            self._stored.save_shown(pending.message_key, pending.shown)
-        if not (pending.needs_a_call or pending.responses_due or pending.posted != pending.saved):
+        if pending.shown != pending.skipped:
+            if pending.final:
+                await self._stored.finish(pending.message_key, pending.shown)
+            else:
+                self._stored.save_shown(pending.message_key, pending.shown)
+        is_post_saved = pending.posted == pending.saved_post
+        if is_post_saved and not (pending.needs_a_call or pending.responses_due):
             del self._pending[pending.message_key]
 
     def _name(self, pending: PendingUpdate) -> str:

@@ -19,22 +19,23 @@ class PendingUpdate:
     version: int = 0  # the newest version of the row that has been committed
     shown: int = _UNSURE  # the version that the posted message is sure to have reached
     final: bool = False  # whether the row will never change after `version`
-    skipped: int | None = None  # a version with nowhere to be shown, so never marked as shown
+    skipped: int | None = None  # a version that had no channel, so must not be saved as `shown`
 
     posted: PostedMessage | None = None
-    saved: PostedMessage | None = None  # what the database holds for `posted`
+    saved_post: PostedMessage | None = None  # what the database holds for `posted`
     spare_token: PostedMessage | None = None  # a newer token: it can post but cannot edit `posted`
     spare_channel: int | None = None  # the channel where `spare_token` would post
-    lost_message: int = 0  # a message that can no longer be edited
+    lost_message: int = 0  # the ID of a message that can no longer be edited
     replaced: tuple[PostedMessage, ...] = ()  # older posts that are yet to be marked as old
+    posting: bool = False  # whether a new message is on its way, so that no other may be posted
 
-    in_doubt: bool = False  # whether a call that got no answer may have taken effect
-    posting: bool = False  # whether a new message is on its way
-    post_in_doubt: bool = False  # whether a post with buttons got no answer
-    response_in_doubt: PostedMessage | None = None  # a public response that got no answer
+    # A call is "in doubt" if it got no answer, and so may or may not have taken effect.
+    call_in_doubt: bool = False  # any call by the outbox: the message may show an older state
+    post_in_doubt: bool = False  # a post with buttons: repeat it, to learn its message's ID
+    response_in_doubt: PostedMessage | None = None  # a public response: look for it before posting
 
     responses_due: int = 0  # how many interactions may yet show the message in their response
-    busy: bool = False  # whether a task of the outbox is working on it
+    has_task: bool = False  # whether a task of the outbox is working on it
     queued_in: int | None = None  # the channel for whose rate limit it is waiting
     failures: int = 0  # how many tries in a row have failed
     retry_at: float = 0  # the monotonic time before which no new try starts
@@ -50,13 +51,10 @@ class PendingUpdate:
         return self.shown < self.version
 
     @property
-    def is_routine(self) -> bool:
-        """Whether nothing is left to do but store `shown`, which can wait for a later commit.
-
-        That is so after most presses.
-        """
-        is_settled = self.posted == self.saved and not self.replaced
-        return is_settled and not self.final and self.shown != self.skipped
+    def has_only_shown_to_save(self) -> bool:
+        """Whether nothing is left to do but save `shown`, as after most presses."""
+        is_post_saved = self.posted == self.saved_post and not self.replaced
+        return is_post_saved and not self.final and self.shown != self.skipped
 
     def may_have_replaced(self, message: int) -> bool:
         """Whether a post newer than the message with this ID exists, or may exist."""
@@ -66,7 +64,7 @@ class PendingUpdate:
     def resend_after_late_call(self) -> None:
         """Once a timed-out call can no longer land, send again, in case it covered a newer one."""
         if self.late_call_until and monotonic() >= self.late_call_until:
-            self.late_call_until, self.in_doubt = 0, True
+            self.late_call_until, self.call_in_doubt = 0, True
             self.resend()
 
     def resend(self) -> None:
@@ -113,6 +111,6 @@ class PendingUpdate:
         """Note a failure, and put off the next try for twice as long as the last."""
         self.retry_at = monotonic() + min(2**self.failures, _LONGEST_RETRY_SECONDS)
         self.failures += 1
-        self.in_doubt |= isinstance(error, DeliveryError) and error.may_have_arrived
+        self.call_in_doubt |= isinstance(error, DeliveryError) and error.may_have_arrived
         if isinstance(error, TimedOut):
             self.late_call_until = monotonic() + _LATE_CALL_SECONDS

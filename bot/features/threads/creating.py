@@ -51,7 +51,7 @@ async def render(services: BotServices, table_id: int, _posted: bool) -> Rendere
         return None
     table = await services.live_tables.view(table_id)
     wants_thread = table is not None and table.moved_to == UNPLACED and not table.closing
-    unneeded = table is not None and not table.moved_to  # the table stayed in its channel
+    stayed = table is not None and not table.moved_to  # in its channel, so it needs no starter
     with speaking(table.language if table else ENGLISH):
         page = starter_page(services, table)
         names = [thread_name(table), PLAIN_NAME.said()] if table and wants_thread else []
@@ -61,9 +61,9 @@ async def render(services: BotServices, table_id: int, _posted: bool) -> Rendere
         starter.posted,
         page,
         table.changed_at if table else 0,
-        final=unneeded or bool(table and table.over and not wants_thread),
-        worth_posting=wants_thread or bool(table and table.result and not unneeded),
-        remove=unneeded,
+        final=stayed or bool(table and table.over and not wants_thread),
+        worth_posting=wants_thread or bool(table and table.result and not stayed),
+        remove=stayed,
         send=partial(_send, services, names) if wants_thread else None,
     )
 
@@ -90,7 +90,8 @@ def _channel_for_threads(services: BotServices, channel_id: int) -> discord.Text
     if not isinstance(channel, discord.TextChannel):
         return None
     lacking = lacking_for_threads(channel.permissions_for(channel.guild.me))
-    return None if lacking or not services.limiter.has_room_in((STARTERS, channel_id)) else channel
+    was_just_refused = not services.limiter.has_room_in((STARTERS, channel_id))
+    return None if lacking or was_just_refused else channel
 
 
 async def _send(
@@ -102,18 +103,15 @@ async def _send(
     if pending.posted != posted:  # store the starter first, or a restart could post another
         pending.resend()
         return None
+    may_be_posted = pending.call_in_doubt or (posted and posted.original)
     try:
         if posted and posted.message:
             thread = await _start_thread(services, channel, posted.message, names, pending.failures)
-        elif (
-            pending.in_doubt
-            or (posted and posted.original)
-            or _channel_for_threads(services, channel)
-        ):
+        elif may_be_posted or _channel_for_threads(services, channel):
             pending.resend()  # the starter stays unshown, so the outbox comes back for the thread
             return await attempt.run()  # this posts the starter, or finds it if it is there
     except DeliveryError as error:
-        if isinstance(error, TransientError) or error.code == errors.CHANNEL_GONE:
+        if error.rules_out_fallback:
             raise
         log.warning("Table %s gets no thread in channel %s: %s", table_id, channel, error)
     await place_table(services, table_id, thread)
@@ -138,7 +136,9 @@ async def _start_thread(
             raise
         if error.code != errors.MESSAGE_GONE:
             services.limiter.pause_bucket((STARTERS, channel_id), _REFUSED_SECONDS)
-        raise DeliveryError(str(error)) if isinstance(error, TransientError) else error from None
+        if isinstance(error, TransientError):  # or the outbox would retry it for a day
+            raise DeliveryError(str(error)) from None
+        raise
     return message
 
 

@@ -301,6 +301,19 @@ async def test_a_token_from_the_channel_never_posts_the_table_there(bot, channel
     assert (await duel.ana.slash(duel.channel, "table")).message is duel.table
 
 
+async def test_a_token_from_the_channel_that_comes_mid_edit_posts_no_table_there(bot, channel):
+    duel = await started(bot, channel)
+    held = bot.discord.faults.stall(method="PATCH")
+    await duel.ana.slash(duel.channel, "flip")
+    await until(lambda: held.hits)
+    duel.table.delete()
+    duel.channel.deny("send_messages_in_threads")
+    await duel.ben.slash(channel, "table")
+    held.lift()
+    await rest()
+    assert len(channel.messages) == 1
+
+
 @pytest.mark.parametrize("event", [True, False], ids=["reported", "found out"])
 async def test_a_deleted_thread_closes_its_table_alone_and_the_starter_says_so(bot, channel, event):
     duel = await started(bot, channel)
