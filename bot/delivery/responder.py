@@ -72,7 +72,7 @@ class Responder:
 
     async def show_as_new(self, interaction: Interaction, key: MessageKey) -> None:
         """Answer with a new message, which becomes the one that is kept up to date."""
-        await self._show(interaction, key, self._publish)
+        await self._show(interaction, key, self._post)
 
     async def reply_and_refresh(
         self, interaction: Interaction, page: Page, about: MessageKey
@@ -83,11 +83,11 @@ class Responder:
             await answer(interaction, page)
             _leave_to_outbox(interaction, pending)
 
-    async def _tell(self, interaction: Interaction, page: Page, plainer: str = "") -> None:
-        """Answer in private. If that is refused too, send fixed words, with no member's text."""
+    async def _tell(self, interaction: Interaction, page: Page, last_resort: str = "") -> None:
+        """Answer in private. If Discord refuses, send `last_resort`, with no member's text."""
         if await _is_refused(self._send_in_private(interaction, page)):
-            last = Page(plainer or undelivered.CANNOT_ANSWER.said())
-            await _failure_of(self._send_in_private(interaction, last))
+            plain = Page(last_resort or undelivered.CANNOT_ANSWER.said())
+            await _failure_of(self._send_in_private(interaction, plain))
 
     async def _send_in_private(self, interaction: Interaction, page: Page) -> None:
         if is_answered(interaction) or await self._transport.reset_menu(interaction):
@@ -96,23 +96,22 @@ class Responder:
             await self._transport.respond(interaction, page, private=True)
 
     async def _show(self, interaction: Interaction, key: MessageKey, send: _Send) -> None:
+        """Answer with a row's newest state. If that fails, the outbox shows it instead."""
         with self._outbox.responding(key) as pending:
             if (rendered := await self._outbox.render(pending)) is None:
                 raise Refusal(Reason.GAME_OVER if key.kind == TABLES else Reason.LOBBY_OVER)
             if rendered.moved_to not in (0, interaction.channel_id):
                 await self._point_to_table(interaction, key)
                 return
-            sending = self._outbox.track(
-                pending, rendered, send(interaction, rendered.page, pending)
-            )
-            if error := await _failure_of(sending):
+            call = send(interaction, rendered.page, pending)
+            if error := await _failure_of(self._outbox.track(pending, rendered, call)):
                 if error.refused:
-                    await self._explain(interaction, rendered.page, pending, error)
+                    await self._explain_refusal(interaction, rendered.page, pending, error)
                 _leave_to_outbox(interaction, pending)
             if rendered.remove or rendered.send:  # only the outbox can delete, or run `send`
                 pending.resend()
 
-    async def _explain(
+    async def _explain_refusal(
         self, interaction: Interaction, page: Page, pending: PendingUpdate, error: DeliveryError
     ) -> None:
         """Say in private why Discord refused a message, and show its embeds with no buttons."""
@@ -123,7 +122,7 @@ class Responder:
             with suppress(NotSaved):
                 await self._outbox.save_posted(pending, pending.posted)
         why = _why_refused(error)
-        await self._tell(interaction, Page(why, page.without_uploads().embeds), plainer=why)
+        await self._tell(interaction, Page(why, page.without_uploads().embeds), last_resort=why)
 
     async def _point_to_table(self, interaction: Interaction, key: MessageKey) -> None:
         """Answer a request for a table that is shown in another channel."""
@@ -148,9 +147,9 @@ class Responder:
             _leave_to_outbox(interaction, pending)
             return None
         with pending.while_posting():
-            return await self._publish(interaction, page, pending)
+            return await self._post(interaction, page, pending)
 
-    async def _publish(
+    async def _post(
         self, interaction: Interaction, page: Page, pending: PendingUpdate
     ) -> PostedMessage:
         """Answer with a new public message."""

@@ -56,7 +56,7 @@ class _Route(NamedTuple):
 
     channel: int
     posted: PostedMessage
-    as_bot: str = ""  # "post", "edit" or "read", which need different permissions
+    as_bot: str = ""  # empty for a token, else what needs permission: "post", "edit" or "read"
 
     @property
     def key(self) -> object:
@@ -98,14 +98,14 @@ class DiscordMessages:
 
     async def rewrite(self, interaction: Interaction, page: Page) -> PostedMessage:
         """Answer by editing the pressed message."""
+        pressed = interaction.message
+        kept = keep_picture(pressed, picture_name(page))
 
         def call(page: Page, files: Any) -> Awaitable[Any]:
             edit = edit_of(page, files)
             update = self.updates.send(interaction, edit, files, result=files is kept)
             return self._first_response(interaction, update)
 
-        pressed = interaction.message
-        kept = keep_picture(pressed, picture_name(page))
         await self._uploads.send((interaction.channel_id, False), page, call, kept)
         interaction.extras[_REWRITTEN] = True
         return response_to(interaction, pressed.id if pressed else 0)
@@ -128,8 +128,8 @@ class DiscordMessages:
         A menu shows a member's choice until its message is edited, and choosing the same again
         sends nothing. The real answer must then be a follow-up, which a global 429 rules out.
         """
-        pressed = interaction.message
-        if not (pressed and "values" in (interaction.data or {})) or self.limiter.is_blocked:
+        pressed, is_menu = interaction.message, "values" in (interaction.data or {})
+        if not (pressed and is_menu) or self.limiter.is_blocked:
             return False
         edit = {"attachments": files_on(pressed)}  # a response removes the files that it omits
         update = self.updates.send(interaction, edit, None, result=False)
@@ -188,11 +188,13 @@ class DiscordMessages:
 
     async def edit(self, channel: int, posted: PostedMessage, page: Page) -> PostedMessage:
         """Edit a message through its token, or else as the bot."""
+        has_picture = posted.picture and posted.picture == picture_name(page)
+        kept = discord.utils.MISSING if has_picture else None  # MISSING keeps the message's files
 
         async def by_token(page: Page, files: Any) -> Any:
             body = body_of(edit_of(page, files), files)
             edited = await tokens.request(self._client, "PATCH", posted, **body)
-            # The token's response is another message, as when an earlier run answered "not saved".
+            # The token may edit another message, as when an earlier run answered "not saved".
             if int(edited["id"]) != posted.message:
                 raise DeliveryError("the token is another message's", TOKEN_GONE)
             return edited
@@ -206,8 +208,6 @@ class DiscordMessages:
         def send(route: _Route) -> Awaitable[Sent]:
             return self._send(route, page, as_bot if route.as_bot else by_token, kept)
 
-        has_picture = posted.picture and posted.picture == picture_name(page)
-        kept = discord.utils.MISSING if has_picture else None  # which keeps the files it has
         sent = await self._first_open(self._routes_to(channel, posted), send)
         return posted._replace(picture=sent.picture)
 

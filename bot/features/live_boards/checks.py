@@ -13,11 +13,9 @@ _ROUTINE = HOUR  # between routine checks, which catch new nicknames and restore
 
 async def check_soon(services: Services, sql: Sql, server: int) -> None:
     """Have each of the server's boards checked in a few seconds, or once it may be edited again."""
-    clock = services.clock
-    if times := await queries.bring_forward(
-        sql, server, clock.now() + _GATHER_SECONDS, BETWEEN_EDITS
-    ):
-        sql.on_commit.append(lambda: clock.wake_by(min(times)))
+    soonest = services.clock.now() + _GATHER_SECONDS
+    if times := await queries.bring_forward(sql, server, soonest, BETWEEN_EDITS):
+        sql.on_commit.append(lambda: services.clock.wake_by(min(times)))
 
 
 async def check_if_due(services: Services, board_id: int) -> None:
