@@ -1,6 +1,6 @@
 """One battle with all its wars: what was laid, and who takes it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -66,6 +66,15 @@ class Battle(NamedTuple):
             return self
         masked = (lay._replace(down=(HIDDEN,) * len(lay.down)) for lay in self.lays)
         return self._replace(lays=tuple(masked))
+
+
+def face_up(lays: Iterable[Lay], fighters: Container[int], since_war: int) -> dict[int, Card]:
+    """Return each fighter's newest face-up card, from that war on. War 0 is the first cards."""
+    showing = {}
+    for seat, war, _, up in lays:
+        if war >= since_war and up is not None and seat in fighters:
+            showing[seat] = up
+    return showing
 
 
 def highest(showing: dict[int, Card], rules: Rules) -> list[int]:

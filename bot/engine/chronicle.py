@@ -33,19 +33,19 @@ class Chronicle:
         """Begin the record. Chances are left out if the bot's `level` would make them wrong."""
         self.start = self.end = game.battles
         """How many battles were over when the record began, and how many are over now."""
-        self.outcome = game.outcome
+        self.seats, self.outcome = len(game.hands), game.outcome
         self.wars: list[int] = []
         """The numbers of the battles that had a war."""
         self.winners: list[int | None] = []
         """The winner of each battle after `start`."""
-        self.pots = [(0, 0)] * len(game.hands)
+        self.pots = [(0, 0)] * self.seats
         """By seat, the size of its biggest pot, and the battle."""
-        self.thefts = [(0, 0)] * len(game.hands)
+        self.thefts = [(0, 0)] * self.seats
         """By seat, the size of its biggest theft, and the battle."""
         self._abandoned = False
         self._surrenders: set[int] = set()  # the battles in which a seat gave up
         self._held = [bytearray() for _ in game.hands]
-        rated = has_chances(game.rules, game.length, len(game.hands), level)
+        rated = has_chances(game.rules, game.length, self.seats, level)
         self._chances = [array("d") for _ in game.hands] if rated else None
         self._count(game)
 
@@ -149,7 +149,7 @@ class Chronicle:
 
     def _count(self, game: Game) -> None:
         """Record each seat's number of cards, and its chance to win, as they stand now."""
-        for held, cards in zip(self._held, owned(game.hands, game.lays), strict=True):
+        for held, cards in zip(self._held, owned(map(len, game.hands), game.lays), strict=True):
             held.append(cards)
         if self._chances:
             for record, chance in zip(self._chances, chances(view_of(game)) or (), strict=True):

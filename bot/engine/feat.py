@@ -58,7 +58,7 @@ def _recovery(chronicle: Chronicle, winner: int, margins: list[int]) -> Feat | N
     def chance(battle: int) -> float:
         return chronicle.chance(winner, battle) or 1
 
-    seats = len(chronicle.pots)
+    seats = chronicle.seats
     dealt = sum(chronicle.cards(seat, chronicle.start) for seat in range(seats))
     scale = 2 / seats  # four players begin with half the cards of two, and half the chance
     low = min(chronicle.fought, key=lambda n: (chronicle.cards(winner, n), chance(n)))
@@ -84,7 +84,7 @@ def _others(chronicle: Chronicle, winner: int, margins: list[int]) -> Iterator[F
     if (retaken := sum(leads) - 1) >= _LEADS_RETAKEN:
         yield Feat(Deed.SEESAW, retaken, last)
     pot = Feat(Deed.POT, *chronicle.pots[winner])
-    if pot.battle in chronicle.wars and pot.figure > len(chronicle.pots):  # over one card each
+    if pot.battle in chronicle.wars and pot.figure > chronicle.seats:  # over one card each
         yield pot
     if streak.figure >= _SHORT_STREAK:
         yield streak

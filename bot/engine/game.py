@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from bot.engine.battle import Battle, Lay, Theft, Verdict, gather, highest
+from bot.engine.battle import Battle, Lay, Theft, Verdict, face_up, gather, highest
 from bot.engine.cards import Card, Rank, deck, rank_of
 from bot.engine.choices import Act, Choice, IllegalMove
-from bot.engine.hand import Hand, theft_by
+from bot.engine.hand import Hand, rob, theft_by
 from bot.engine.outcome import Ending, Exit, Outcome, places
 from bot.engine.rules import (
     MAX_BATTLES,
@@ -142,8 +142,8 @@ class Game:
         if not in_turn:
             self._done(seat)
         elif self.choosing:
-            cards = self.hands[seat].open_cards
-            self._show_from_hand(seat, casual_card(cards, self._showing(since=0), self.rules))
+            cards, showing = self.hands[seat].open_cards, face_up(self.lays, self.fighters, 0)
+            self._show_from_hand(seat, casual_card(cards, showing, self.rules))
         else:
             self.top_chooser = None
             self._show(self._lay(seat))
@@ -163,7 +163,10 @@ class Game:
         self.log.append(Choice(self.step, Act.STEAL if steal else Act.PLAY, seat))
         self.offered = False
         if steal:
-            self._rob(theft)
+            rob(theft, self.hands)
+            self.thefts.append(theft)
+            self.watcher.follow(self.hands[seat].won, seat)
+            self.to_flip = self._holding(self.to_flip)  # a victim may have no card left
             self._show(self.lays.pop()._replace(up=self._draw(seat)))
         else:
             self.step += 1
@@ -263,25 +266,13 @@ class Game:
         if not self.offered:
             self._done(lay.seat)
 
-    def _rob(self, theft: Theft) -> None:
-        loot = self.hands[theft.seat].won
-        for victim in theft.victims:
-            loot += self.hands[victim].won
-            self.hands[victim].won = []
-        loot.append(theft.card)
-        thief = self.hands[theft.seat]
-        thief.biggest_theft = max(thief.biggest_theft, theft.taken)
-        self.watcher.follow(loot, theft.seat)
-        self.thefts.append(theft)
-        self.to_flip = self._holding(self.to_flip)
-
     # Rounds and battles.
 
     def _begin_round(self, fighters: list[int]) -> None:
         if self.rules.hand_size and not self.war:
             for seat in fighters:
                 self._fill_hand(seat)
-        if self.leader:
+        if self.leader:  # start from the leader, and go round the table
             fighters = sorted(fighters, key=lambda seat: seat < self.leader)
         self.fighters = fighters
         # Only in a war can a fighter have no cards.
@@ -303,9 +294,9 @@ class Game:
 
     def _judge(self) -> None:
         """Compare the face-up cards, and then finish the battle or declare a war."""
-        showing = self._showing(since=self.war)
+        showing = face_up(self.lays, self.fighters, self.war)
         if self.war and self.rules.short_war is ShortWar.LAST_CARD and showing:
-            showing = self._showing(since=0)  # with no card left, the one face up stands
+            showing = face_up(self.lays, self.fighters, 0)  # a seat that ran out keeps its last one
         self.compared = tuple(showing.items())
         if not showing:
             self._judge_unfinished()
@@ -313,14 +304,6 @@ class Game:
             self._declare_war(best, showing)
         else:
             self._finish_battle(_HIGHEST if len(showing) > 1 else Verdict.UNOPPOSED, best[0])
-
-    def _showing(self, *, since: int) -> dict[int, Card]:
-        """Each fighter's newest face-up card, from that war on."""
-        showing = {}
-        for seat, war, _, up in self.lays:
-            if war >= since and up is not None and seat in self.fighters:
-                showing[seat] = up
-        return showing
 
     def _judge_unfinished(self) -> None:
         """Finish a battle in which no fighter had enough cards to turn one face up."""

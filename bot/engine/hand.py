@@ -1,6 +1,6 @@
 """One seat's cards, and its tallies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from bot.engine.battle import Lay, Theft
@@ -29,9 +29,9 @@ class Hand:
         return len(self.pile) + len(self.won) + len(self.open_cards)
 
 
-def owned(hands: Sequence[Hand], lays: Sequence[Lay]) -> list[int]:
-    """Count each seat's cards, with those that it has laid in the pot."""
-    counts = list(map(len, hands))
+def owned(held: Iterable[int], lays: Iterable[Lay]) -> list[int]:
+    """Count each seat's cards: the number that it holds, plus those that it has laid in the pot."""
+    counts = list(held)
     for lay in lays:
         counts[lay.seat] += len(lay.cards)
     return counts
@@ -47,3 +47,13 @@ def theft_by(lay: Lay, hands: Sequence[Hand]) -> Theft | None:
         if seat != lay.seat and hand.won and rank_of(hand.won[-1]) == rank_of(lay.up)
     }
     return Theft(lay.seat, lay.up, tuple(piles), sum(piles.values())) if piles else None
+
+
+def rob(theft: Theft, hands: Sequence[Hand]) -> None:
+    """Put the victims' won piles on the thief's won pile, with the card that stole them on top."""
+    thief = hands[theft.seat]
+    for victim in theft.victims:
+        thief.won += hands[victim].won
+        hands[victim].won = []
+    thief.won.append(theft.card)
+    thief.biggest_theft = max(thief.biggest_theft, theft.taken)

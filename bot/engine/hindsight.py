@@ -8,7 +8,7 @@ from bot.engine.hand import owned
 from bot.engine.replay import replay
 from bot.engine.watcher import Watcher
 
-_BIGGEST_DEAL = 27
+_BIGGEST_DEAL = 27  # cards for one seat: half of a deck with jokers
 
 
 def watcher_of(game: Game) -> Watcher:
@@ -37,12 +37,13 @@ def _cards_of(game: Game) -> object:
 
 
 def _from_holdings(game: Game, *, all_shown: bool) -> Watcher:
+    """Return a watcher that knows who holds every card if `all_shown`, or else the won piles."""
     watcher = Watcher()
     for seat, hand in enumerate(game.hands):
         watcher.follow(hand.pile + hand.won if all_shown else hand.won, seat)
     for lay in game.lays if all_shown else ():
         watcher.follow(lay.cards, lay.seat)
-    cards = owned(game.hands, game.lays)
+    cards = owned(map(len, game.hands), game.lays)
     if cards.count(max(cards)) == 1:
         watcher.ahead = cards.index(max(cards))
     return watcher

@@ -4,7 +4,8 @@ from math import exp
 from operator import mul
 
 from bot.engine.assets import assets
-from bot.engine.battle import highest
+from bot.engine.battle import face_up, highest
+from bot.engine.hand import owned
 from bot.engine.level import Level
 from bot.engine.rules import MAX_SEATS, MIN_SEATS, QUICK_BATTLES, Length, Rules, ShortWar
 from bot.engine.variants import PRESETS
@@ -65,14 +66,11 @@ def doomed(view: GameView) -> set[int]:
     lost = {seat for seat in short_of_cards(view) if cards_for_war(view, seat) < most}
     # The newest card may yet be swapped for another, if it is on offer to steal with.
     settled = battle.lays[:-1] if view.offer else battle.lays
-    showing = {
-        lay.seat: lay.up
-        for lay in settled
-        if lay.war == battle.wars and lay.up is not None and lay.seat in view.fighters
-    }
+    showing = face_up(settled, view.fighters, battle.wars)
     if not (view.rules.twos_beat_aces or view.rules.short_war is ShortWar.LAST_CARD):
         best = highest(showing, view.rules)
         lost |= {seat for seat in showing if seat not in best and not view.hands[seat].held}
+    # Outside a war, only a theft can leave a fighter with no card to play.
     robbed = (seat for seat in view.fighters if not (battle.wars or cards_for_war(view, seat)))
     return lost.union(robbed)
 
@@ -81,9 +79,7 @@ def out_of_reach(view: GameView) -> set[int]:
     """Return the seats that are too far behind to catch up in a Quick game's last battle."""
     if view.length is not Length.QUICK or view.battles < QUICK_BATTLES - 1 or view.rules.stealing:
         return set()
-    cards = [hand.held for hand in view.hands]
-    for lay in view.battle.lays:
-        cards[lay.seat] += len(lay.cards)
+    cards = owned([hand.held for hand in view.hands], view.battle.lays)
     still_in = {seat: cards[seat] for seat, hand in enumerate(view.hands) if not hand.exit}
     left_in_pot, most = sum(cards) - sum(still_in.values()), max(still_in.values())
     # At best a seat stakes all its cards, and wins as many from each rival.

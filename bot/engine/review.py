@@ -13,7 +13,7 @@ from bot.engine.cards import ACE, Card, rank_of
 from bot.engine.choices import Act, Choice
 from bot.engine.game import Game
 from bot.engine.rules import QUICK_BATTLES, Length
-from bot.engine.search import margins, sharp_values
+from bot.engine.sharp_strategy_war import margins, sharp_values
 from bot.engine.view import GameView
 
 MOST_LESSONS = 3

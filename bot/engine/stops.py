@@ -5,9 +5,9 @@ from itertools import pairwise
 from bot.engine.chronicle import Chronicle
 from bot.engine.feat import Deed, feat_of
 
-_SWING = 3  # cards; a smaller bend is not worth a frame
-_APART = 3  # battles; the bends on either side of a war tell one story
-_LOOKS = 400  # between two stops, however many battles lie there
+_LEAST_BEND = 3  # in cards: a smaller bend in the champion's fortunes is not worth showing
+_APART = 3  # the fewest battles from a bend to another stop, so that one war is not shown twice
+_MOST_SAMPLES = 400  # battles examined between two stops, so that a long game stays cheap
 
 
 def stops(chronicle: Chronicle, most: int) -> list[int]:
@@ -27,8 +27,8 @@ def stops(chronicle: Chronicle, most: int) -> list[int]:
     while len(chosen) < most:
         stretches = pairwise(sorted({chronicle.start, *chosen, end}))
         bends = (_bend(chronicle, chronicle.outcome.champions[0], *each) for each in stretches)
-        swing, battle = max(bends, default=(0, 0))
-        if swing < _SWING:
+        bend, battle = max(bends, default=(0, 0))
+        if bend < _LEAST_BEND:
             break
         chosen.append(battle)
     return sorted(chosen[: max(most, 0)])
@@ -38,6 +38,6 @@ def _bend(chronicle: Chronicle, seat: int, first: int, last: int) -> tuple[float
     """How far the seat's cards stray from a straight line between two battles, and where."""
     before = chronicle.cards(seat, first)
     slope = (chronicle.cards(seat, last) - before) / (last - first)
-    battles = range(first + _APART, last - _APART + 1, (last - first) // _LOOKS + 1)
+    battles = range(first + _APART, last - _APART + 1, (last - first) // _MOST_SAMPLES + 1)
     strays = ((abs(chronicle.cards(seat, n) - before - slope * (n - first)), n) for n in battles)
     return max(strays, default=(0, 0))

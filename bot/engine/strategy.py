@@ -7,8 +7,8 @@ from bot.engine.cards import Card, rank_of
 from bot.engine.game import Game
 from bot.engine.level import Level
 from bot.engine.rules import MAX_SEATS
-from bot.engine.search import sharp_card
-from bot.engine.sharp import best_top
+from bot.engine.sharp_steal_war import best_top
+from bot.engine.sharp_strategy_war import sharp_card
 from bot.engine.simple_play import easy_card
 from bot.engine.view import GameView, view_of
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.engine.battle import Battle, Theft
+from bot.engine.battle import Battle, Theft, face_up
 from bot.engine.cards import ACE, Card, Rank, make_card
 from bot.engine.game import Game
 from bot.engine.hand import owned
@@ -36,7 +36,7 @@ class HandView(NamedTuple):
 
     @property
     def aces(self) -> tuple[Card, ...]:
-        """Those known to be the seat's."""
+        """The aces that are known to be the seat's."""
         return tuple([card for card in self.shown if card in _ACES])
 
 
@@ -75,8 +75,7 @@ class GameView(NamedTuple):
     @property
     def showing(self) -> dict[int, Card]:
         """Each fighter's face-up card in the round under way."""
-        lays = (lay for lay in self.battle.lays if lay.war == self.battle.wars)
-        return {lay.seat: lay.up for lay in lays if lay.up and lay.seat in self.fighters}
+        return face_up(self.battle.lays, self.fighters, self.battle.wars)
 
     @property
     def cards_alone(self) -> "GameView":
@@ -111,7 +110,7 @@ def view_of(game: Game) -> GameView:
 
 def _hands(game: Game) -> tuple[HandView, ...]:
     known, shown = _known_places(game), game.watcher.shown(len(game.hands), game.lays)
-    cards = owned(game.hands, game.lays)
+    cards = owned(map(len, game.hands), game.lays)
     for seat in game.out:
         shown[seat], cards[seat] = [], 0
     return tuple(

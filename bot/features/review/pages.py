@@ -77,9 +77,7 @@ def review_page(review: Review, page: int, action: str, game: int) -> Page:
     view = lesson.view
     upload = picture(view.battle, view) if review.pictures else None
     title = dotted(say("Review"), say("Battle {number}", number=view.battles + 1))
-    text = paragraphs(
-        lines(*_hands(review, lesson)), lines(_verdict(lesson), _ace_rule(lesson.view))
-    )
+    text = paragraphs(lines(*_hands(review, lesson)), lines(_verdict(lesson), _ace_rule(view)))
     embed = make_embed(title, text, GOLD, footer=_footer(page, pages), picture=upload)
     rows = [_turning_buttons(page, pages, action, game)] if pages > 1 else []
     return Page(None, [embed], rows, [upload] if upload else [])

@@ -4,7 +4,7 @@ import pytest
 
 from bot.engine.choices import Act
 from bot.engine.review import MOST_LESSONS, Advice
-from bot.engine.search import sharp_card
+from bot.engine.sharp_strategy_war import sharp_card
 from bot.engine.view import view_of
 from bot.features.review import reviews
 from bot.features.review.pages import ALL_BY_AUTO, REASONS

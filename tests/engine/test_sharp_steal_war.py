@@ -1,4 +1,4 @@
-"""The card counter."""
+"""How the sharp bot plays Steal War."""
 
 from copy import deepcopy
 from hashlib import sha256

@@ -1,8 +1,8 @@
-"""Rating the cards in a hand, by trying each against every card that the opponents could answer.
+"""How the sharp bot plays Strategy War: it tries each card in its hand against every answer.
 
-The sharp bot and the review both use this search. It reads a `GameView`, so it knows only what the
-table shows. It keeps to arithmetic that gives the same result on every machine, since a daily deal
-must go the same way for everyone.
+The review uses this search too. It reads a `GameView`, so it knows only what the table shows. It
+keeps to arithmetic that gives the same result on every machine, since a daily deal must go the same
+way for everyone.
 """
 
 from collections.abc import Sequence
