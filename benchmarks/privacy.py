@@ -6,6 +6,7 @@ The real bot runs on SQLite, with a million members. One of them is in 20 server
 
 import asyncio
 import io
+import itertools
 import random
 import sqlite3
 import sys
@@ -17,7 +18,8 @@ from statistics import median
 import orjson
 
 from benchmarks.crowd import War, answered
-from bot.store.sqlite.database import migrate
+from bot.store import wipes
+from bot.store.sqlite.database import migrate, open_database
 from tests.standin import BotProcess, Discord, until
 
 LONGEST_WAIT = 0.25  # seconds
@@ -88,17 +90,38 @@ def count_results(file):
 
 
 async def delete(member, page, bot):
-    """Delete the member's data, and wait until the bot has emptied its log, which it does last."""
+    """Delete the member's data, and wait until only the rebuild of the index is left."""
     question = await answered(member.press(page, "Delete my data"))
     began, pressed = time.monotonic(), await member.press(question, "Yes, delete my data")
-    log, sizes = bot.database.with_name("war.db-wal"), []
-    # A step of the wiping writes more than a megabyte, and a second of flips writes less.
-    while len(sizes) < 2 or max(sizes[-2:]) > 1e6:
-        assert time.monotonic() - began < SECONDS, "the log was never emptied"
-        await asyncio.sleep(0.5)
-        sizes.append(log.stat().st_size)
+    await until(lambda: not rows_of(bot, "SELECT 1 FROM wipes WHERE due_at = 0"), SECONDS)
     print(f"  The answer took {pressed.latency * 1000:.0f} ms,", end=" ")
-    print(f"and the wiping was over within {time.monotonic() - began:.0f} s")
+    print(f"and the rows were wiped in {time.monotonic() - began:.1f} s")
+
+
+async def interrupt_rebuilds(path):
+    """Write ever later into a rebuild of the index, until one is over first. Return the waits."""
+
+    async def write_after(seconds):
+        await asyncio.sleep(seconds)
+        began, was_rebuilding = time.monotonic(), not step.done()
+        await db.write("UPDATE pulse SET seen_at = ?", time.time())
+        return was_rebuilding and time.monotonic() - began
+
+    waits = []
+    async with open_database(path) as db:
+        for delay in itertools.count(0.025, 0.025):
+            step = asyncio.create_task(wipes.take_step(db, retry_at=0))
+            wait, _ = await asyncio.gather(write_after(delay), step)
+            if not wait:
+                break
+            waits.append(wait)
+    print(f"  It took {delay:.1f} s. The slowest of {len(waits)} writes: {max(waits):.3f} s")
+    return waits
+
+
+def rows_of(bot, query):
+    with closing(sqlite3.connect(f"{bot.database.as_uri()}?mode=ro", uri=True)) as sql:
+        return sql.execute(query).fetchall()
 
 
 def traces_of(member, bot):
@@ -125,8 +148,15 @@ async def measure(members=1_000_000, games=50_000):
 
         print(f"Deleting that member's data, among {members:,} members")
         _, deleting = await beside(table, delete(member, page, bot))
+        await until(lambda: not rows_of(bot, "SELECT 1 FROM wipes"), SECONDS)
         assert not traces_of(member, bot), "the name or the ID is still in the file"
-        assert max(downloading + deleting) <= LONGEST_WAIT, "a bystander waited too long"
+        await bot.kill()
+
+        print("Rebuilding the index of IDs, which gives way to any write")
+        rebuilding = await interrupt_rebuilds(bot.database)
+        assert max(downloading + deleting + rebuilding) <= LONGEST_WAIT, (
+            "a bystander waited too long"
+        )
 
 
 if __name__ == "__main__":

@@ -49,10 +49,9 @@ class PrivacyCog(WarCog, name="privacy"):
 
     @control(Action.FORGET)
     async def forget(self, interaction: Interaction) -> None:
-        erasure, user = self.services.erasure, interaction.user.id
-        former = await erasure.forget(user)
+        await self.services.erasure.forget(interaction.user.id)
         answer = self.responder.replace(interaction, FORGOTTEN.said())
-        await asyncio.gather(answer, erasure.wipe_traces(user, former))
+        await asyncio.gather(answer, self.services.db.empty_log())  # the log holds the name too
 
     @control(Action.NEVER_MIND)
     async def never_mind(self, interaction: Interaction) -> None:

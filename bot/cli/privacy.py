@@ -64,7 +64,9 @@ async def forget(db: Database, users: set[int], shards: ShardRange = ALL_SHARDS)
     # recorded as downtime, every other game would be found idle at the next start.
     await services.scheduler.resume()
     for user in users:
-        await services.erasure.wipe_traces(user, await services.erasure.forget(user))
+        await services.erasure.forget(user)
+    while await services.erasure.wipe_some():
+        pass
 
 
 def _nothing_about(user: int) -> str:

@@ -57,5 +57,6 @@ _DEADLINES = (
     Deadline("lobbies", lambda services, row: services.matchmaker.expire(row)),
     Deadline("servers", lambda services, row: services.retention.purge_some(row)),
     Deadline("departures", lambda services, row: services.erasure.finish(row)),
+    Deadline("wipes", lambda services, _: services.erasure.wipe_some(), any_process=True),
     Deadline("ranked_days", lambda s, day: ranking.end_day(s.db, s.clock, day), any_process=True),
 )

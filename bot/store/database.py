@@ -58,6 +58,7 @@ class Sql(ABC):
 
     under_way: ClassVar[int] = 0  # how many calls are on a thread now, over all connections
     atomic_rows = 0  # the most rows that `each` saves atomically without a transaction
+    can_wipe = False  # PostgreSQL keeps deleted rows on the disk until its own vacuum
 
     def __init__(self, connection: Any) -> None:
         self.connection = connection
@@ -81,9 +82,11 @@ class Sql(ABC):
     @abstractmethod
     async def roll_back(self) -> None: ...
 
-    @abstractmethod
-    async def rewrite(self, table: str) -> None:
-        """Wipe an SQL table's deleted rows from the disk, where that is possible."""
+    async def rewrite(self, table: str) -> None:  # noqa: B027
+        """Wipe an SQL table's deleted rows from the disk, if this connection `can_wipe`."""
+
+    async def rewrite_near(self, table: str, column: str, value: int, reach: int) -> None:  # noqa: B027
+        """Like `rewrite`, but only for `reach` rows on each side of `value` in `column`."""
 
     async def value(self, query: str, *values: object) -> Any:
         """Return the first column of the first row, or None."""
@@ -257,11 +260,12 @@ class Database(ABC):
         if batch is self._batch:
             self._batch, self._commit = defaultdict(list), None
 
-    async def rewrite_near(self, table: str, column: str, value: int, reach: int) -> None:  # noqa: B027
-        """Wipe deleted data from part of an SQL table, as `Sql.rewrite` does for all of it.
+    async def reindex_while_idle(self, index: str) -> bool:
+        """Wipe deleted data from an index. Return False if that must be tried again.
 
-        The part is the `reach` rows on each side of `value`, in the indexed `column`.
+        Only SQLite has anything to do.
         """
+        return True
 
     @abstractmethod
     async def empty_log(self) -> bool:

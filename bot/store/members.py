@@ -1,21 +1,18 @@
 """Members, each with their last known name in one server."""
 
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bot.model.member import Member, Person
 from bot.model.shards import ALL_SHARDS, ShardRange
+from bot.store import wipes
 from bot.store.database import Database, Sql, insert, placeholders
 from bot.store.servers import on_shards
 from bot.store.state.codec import Part, Unreadable, checked
 
 MEMBER_COLUMNS = 'members.id, "user", name, is_bot'
 _IDS_A_QUERY = 500
-# The most rows for which `forget` rewrites the whole SQL table. More would keep other writes
-# waiting.
-_REWRITTEN_WHOLE = 20_000
-_REACH_IN_INDEX, _REACH_IN_TABLE = 450, 225  # rows, or about three pages of each
 
 MEMBER = Part(lambda member: member.id, lambda key: Member(checked(key, int), 0, "", False))
 """Stores a member as only an ID, and unpacks a blank member for `fill_in` to complete."""
@@ -108,25 +105,9 @@ async def forget(sql: Sql, user: int) -> dict[int, Member]:
         fake, name = -1 - secrets.randbits(62), f"Former member {secrets.token_hex(3)}"
         await sql.run('UPDATE members SET "user" = ?, name = ? WHERE id = ?', fake, name, member.id)
         former[server] = member._replace(user=fake, name=name)
-    if former and not await _is_large(sql):
-        await sql.rewrite("members")
+    if former:
+        await wipes.begin(sql, user, former.values())
     return former
-
-
-async def wipe_traces(db: Database, user: int, former: Iterable[Member]) -> None:
-    """Wipe stray copies of a forgotten user's ID and name from the database's file.
-
-    This is needed only where `members` is too large for `forget` to rewrite. Each step is a short
-    commit of its own, so other writes get their turns in between.
-    """
-    if await _is_large(db.live):
-        await db.rewrite_near("members", '"user"', user, _REACH_IN_INDEX)
-        for member in former:
-            await db.rewrite_near("members", "id", member.id, _REACH_IN_TABLE)
-
-
-async def _is_large(sql: Sql) -> bool:
-    return bool(await sql.run("SELECT 1 FROM members LIMIT 1 OFFSET ?", _REWRITTEN_WHOLE))
 
 
 async def queue_removals(sql: Sql, records: Mapping[int, Member]) -> None:

@@ -4,32 +4,31 @@ Only a server's own process may change its games and lobbies. So the user's ID a
 everywhere at once, and each other process is left a timer that is already due, to do the rest.
 """
 
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from bot.model.member import Member
-from bot.model.storage import NotSaved
 from bot.model.table import Table
 from bot.play import hooks
 from bot.play.lobbies import open_lobbies
 from bot.play.members.holding import Records, holding_tables
-from bot.store import boards, members, results
+from bot.store import boards, members, results, wipes
 from bot.store.database import Sql
 
 if TYPE_CHECKING:
     from bot.play.services import Services
+
+_WIPE_RETRY_SECONDS = 20  # after the wipe has given way to another write
 
 
 class Erasure:
     def __init__(self, services: "Services") -> None:
         self._services, self._db = services, services.db
 
-    async def forget(self, user: int) -> Records:
+    async def forget(self, user: int) -> None:
         """Erase the user's ID and name, and remove them from this process's games.
 
-        It is one transaction, so that they cannot join a game halfway through. It returns their
-        former records, for `wipe_traces`.
+        It is one transaction, so that they cannot join a game halfway through.
         """
         services = self._services
         own = partial(members.everywhere, user=user, shards=services.shards)
@@ -43,13 +42,11 @@ class Erasure:
                 await _delete_standings_and_trophies(sql, server, member)
             await members.queue_removals(sql, theirs)
             await self._remove(sql, ours, live)
-        return former
+        services.clock.wake_by(0)  # a wipe may be due
 
-    async def wipe_traces(self, user: int, former: Records) -> None:
-        """Wipe a forgotten user from the database's log, and from the unused parts of its file."""
-        with suppress(NotSaved):  # the deletion itself is saved, so it must not be called a failure
-            await members.wipe_traces(self._db, user, former.values())
-        await self._db.empty_log()  # if this fails, the timers try again
+    async def wipe_some(self) -> bool:
+        """Wipe a little of what forgotten users left in the file. Return whether more is due."""
+        return await wipes.take_step(self._db, self._services.clock.now() + _WIPE_RETRY_SECONDS)
 
     async def finish(self, member_id: int) -> None:
         """Remove a member whom another process has forgotten. Calling it twice does no harm."""

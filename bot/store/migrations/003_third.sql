@@ -22,6 +22,14 @@ INSERT INTO erasures (member, tag) SELECT id, 0 FROM members WHERE user < 0;
 DELETE FROM standings WHERE member IN (SELECT member FROM erasures);
 DELETE FROM titles WHERE member IN (SELECT member FROM erasures);
 
+-- The deleted members of whom a large SQLite file may still hold a stray copy.
+CREATE TABLE unwiped_members (member INTEGER PRIMARY KEY) STRICT;
+-- At most one row: when to take the next step in wiping those copies.
+CREATE TABLE wipes (
+    id INTEGER PRIMARY KEY,
+    due_at REAL NOT NULL
+) STRICT;
+
 -- The Discord ID of a champion who has deleted their data, until their role has been taken back.
 ALTER TABLE awards ADD COLUMN former_user INTEGER;
 

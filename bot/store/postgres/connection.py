@@ -52,9 +52,6 @@ class PostgresSql(Sql):
         with suppress(NotSaved):  # a connection that breaks takes its transaction with it
             await self._call(lambda link: link.execute("ROLLBACK"))
 
-    async def rewrite(self, table: str) -> None:
-        """Do nothing: old rows stay until the server's own vacuum."""
-
     async def _call(self, call: Callable[[Connection], Awaitable[T]]) -> T:
         async with self._lock:
             if (link := self.connection) is None:

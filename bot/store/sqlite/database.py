@@ -1,10 +1,11 @@
 """Opening a SQLite file: locking it, migrating it, and connecting to it."""
 
+import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import aiosqlite
 
@@ -15,10 +16,12 @@ from bot.store.sqlite import backups, files
 T = TypeVar("T")
 
 _CHECKPOINT_WAIT_MS = 20  # enough for a press's read to end; every write waits meanwhile
+_STEPS_BETWEEN_CHECKS = 10_000  # of SQLite's own instructions: a few milliseconds
 _TRANSIENT_ERRORS = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_INTERRUPT,
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_LOCKED,
     sqlite3.SQLITE_READONLY,
@@ -35,6 +38,8 @@ _WRITER_SETTINGS = """
 
 class SqliteSql(Sql):
     """One connection to the file. Unread rows would block a commit, so each call reads them all."""
+
+    can_wipe = True
 
     async def run(self, query: str, *values: object) -> list[Any]:
         return list(await _checked(self.connection.execute_fetchall(query, values)))
@@ -53,22 +58,24 @@ class SqliteSql(Sql):
         await self.connection.rollback()
 
     async def rewrite(self, table: str) -> None:
-        """Wipe all traces of deleted rows from an SQL table, by deleting and reinserting the rest.
+        await self._refill(table)
 
-        When SQLite splits a page, it leaves stale copies of rows that secure_delete misses.
-        """
-        await _refill(self, table)
+    async def rewrite_near(self, table: str, column: str, value: int, reach: int) -> None:
+        rows = f"SELECT rowid FROM {table} WHERE {column}"
+        below = f"{rows} < {value} ORDER BY {column} DESC LIMIT {reach}"
+        above = f"{rows} >= {value} ORDER BY {column} LIMIT {reach}"
+        near = f"SELECT * FROM ({below}) UNION ALL SELECT * FROM ({above})"
+        await self._refill(table, f"WHERE rowid IN ({near})")
 
-
-async def _refill(sql: Sql, table: str, where: str = "") -> None:
-    """Delete rows and insert them again. That frees their pages, which secure_delete then wipes."""
-    for step in (
-        f"CREATE TEMP TABLE kept AS SELECT * FROM {table} {where}",
-        f"DELETE FROM {table} {where}",
-        f"INSERT INTO {table} SELECT * FROM kept",
-        "DROP TABLE kept",
-    ):
-        await sql.run(step)
+    async def _refill(self, table: str, where: str = "") -> None:
+        """Delete rows and insert them again. That frees their pages, which secure_delete wipes."""
+        for step in (
+            f"CREATE TEMP TABLE kept AS SELECT * FROM {table} {where}",
+            f"DELETE FROM {table} {where}",
+            f"INSERT INTO {table} SELECT * FROM kept",
+            "DROP TABLE kept",
+        ):
+            await self.run(step)
 
 
 async def _checked(call: Awaitable[T]) -> T:
@@ -84,18 +91,38 @@ async def _checked(call: Awaitable[T]) -> T:
         Sql.under_way -= 1
 
 
-class SqliteDatabase(Database):
-    async def rewrite_near(self, table: str, column: str, value: int, reach: int) -> None:
-        """Like `rewrite`, but only for `reach` rows on each side of `value` in `column`.
+class _CountingLock(asyncio.Lock):
+    """A lock that knows how many tasks are waiting for it."""
 
-        That is enough, since a page split leaves a row's stale copies among its neighbours.
-        """
-        rows = f"SELECT rowid FROM {table} WHERE {column}"
-        below = f"{rows} < {value} ORDER BY {column} DESC LIMIT {reach}"
-        above = f"{rows} >= {value} ORDER BY {column} LIMIT {reach}"
-        near = f"SELECT * FROM ({below}) UNION ALL SELECT * FROM ({above})"
-        async with self.transaction() as sql:
-            await _refill(sql, table, f"WHERE rowid IN ({near})")
+    waiting = 0
+
+    async def acquire(self) -> Literal[True]:
+        self.waiting += 1
+        try:
+            return await super().acquire()
+        finally:
+            self.waiting -= 1
+
+
+class SqliteDatabase(Database):
+    def __init__(self, writer: Sql, live: Sql, records: Sql) -> None:
+        super().__init__(writer, live, records)
+        self._write_lock: _CountingLock = _CountingLock()
+
+    async def reindex_while_idle(self, index: str) -> bool:
+        """Rebuild an index, but give up as soon as another write is waiting."""
+        lock, connection = self._write_lock, self._writer.connection
+        async with lock:
+            try:
+                await self._writer.run("PRAGMA temp_store = FILE")  # a sort in memory cannot stop
+                await connection.set_progress_handler(lambda: lock.waiting, _STEPS_BETWEEN_CHECKS)
+                await self._writer.run(f"REINDEX {index}")
+                return True
+            except NotSaved:
+                return False
+            finally:
+                await connection.set_progress_handler(None, 0)
+                await self._writer.run("PRAGMA temp_store = MEMORY")
 
     async def empty_log(self) -> bool:
         """Move the write-ahead log into the file and truncate the log. Return True on success."""

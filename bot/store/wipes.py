@@ -1,0 +1,61 @@
+"""Wiping a deleted member's ID and name from the unused parts of a SQLite file.
+
+When SQLite splits a page, it can leave a stray copy of a row behind, which no query finds and
+`secure_delete` misses. Deleting the rows around it, and inserting them again, wipes that copy.
+
+A small `members` table is rewritten whole, as part of the deletion. A large one would keep other
+writes waiting, so it is wiped in short steps. Those are stored, and so outlast a kill.
+"""
+
+from collections.abc import Iterable
+
+from bot.model.member import Member
+from bot.store.database import Database, Sql
+
+_MOST_REWRITTEN_WHOLE = 20_000  # rows
+_REACH_IN_INDEX, _REACH_IN_TABLE = 450, 225  # rows, or about three pages of each
+_INDEX_OF_IDS = "sqlite_autoindex_members_1"  # SQLite's name for UNIQUE (user, server)
+
+
+async def begin(sql: Sql, user: int, records: Iterable[Member]) -> None:
+    """Wipe what can be wiped in the transaction that erases a user, and store the other steps."""
+    if not sql.can_wipe:
+        return
+    if not await sql.run("SELECT 1 FROM members LIMIT 1 OFFSET ?", _MOST_REWRITTEN_WHOLE):
+        await sql.rewrite("members")
+        return
+    # This step needs the user's ID, which must not be stored for later.
+    await sql.rewrite_near("members", '"user"', user, _REACH_IN_INDEX)
+    query = "INSERT INTO unwiped_members (member) VALUES (?) ON CONFLICT DO NOTHING"
+    await sql.each(query, [(member.id,) for member in records])
+    await sql.add("wipes", {"id": 1, "due_at": 0}, replacing=["id"])
+
+
+async def take_step(db: Database, retry_at: float) -> bool:
+    """Wipe around one deleted member's row, or else rebuild the index. Return True after a row.
+
+    The index's inner pages can hold a stray ID too, and only a rebuild reaches those.
+    """
+    wiped_a_row = await _wipe_one_row(db)
+    if not wiped_a_row:
+        await _rebuild_index(db, retry_at)
+    await db.empty_log()
+    return wiped_a_row
+
+
+async def _wipe_one_row(db: Database) -> bool:
+    """Return False if there was no row left to wipe around."""
+    async with db.transaction() as sql:
+        member = await sql.value("SELECT min(member) FROM unwiped_members")
+        if member is not None:
+            await sql.rewrite_near("members", "id", member, _REACH_IN_TABLE)
+            await sql.run("DELETE FROM unwiped_members WHERE member = ?", member)
+    return member is not None
+
+
+async def _rebuild_index(db: Database, retry_at: float) -> None:
+    unless_more = "WHERE NOT EXISTS (SELECT 1 FROM unwiped_members)"  # from a deletion meanwhile
+    if await db.reindex_while_idle(_INDEX_OF_IDS):
+        await db.write(f"DELETE FROM wipes {unless_more}")
+    else:
+        await db.write(f"UPDATE wipes SET due_at = ? {unless_more}", retry_at)

@@ -1,0 +1,126 @@
+"""Forgetting one member among too many to rewrite them all."""
+
+import asyncio
+import random
+import re
+import time
+from collections import Counter
+
+import pytest
+
+from bot.play.services import Services
+from bot.store import wipes
+
+pytestmark = pytest.mark.sqlite
+
+MEMBERS = 30_000
+ID_BYTES = b"\x0e\xad\xbe"  # every user's ID starts with these, so that a search finds them all
+INDEX_HEADER = b"\x04\x06\x09."  # of an entry for an eight-byte ID in server 1
+
+
+@pytest.fixture
+async def users(db):
+    """Store members in no order of ID, and lengthen some names. Both make pages split."""
+    chance = random.Random(1)
+    users = [int.from_bytes(ID_BYTES + chance.randbytes(5)) for _ in range(MEMBERS)]
+    async with db.transaction() as sql:
+        add = 'INSERT INTO members (server, "user", name, is_bot) VALUES (1, ?, ?, 0)'
+        await sql.each(add, [(user, f"<{user:x}>") for user in users])
+        rename = 'UPDATE members SET name = name || ? WHERE "user" = ?'
+        await sql.each(rename, [("!" * chance.randrange(20), chance.choice(users)) for _ in users])
+    return users
+
+
+async def traces(db, path):
+    """Count the copies of each user's ID in the file, and of their name."""
+    assert await db.empty_log()
+    stored = path.read_bytes()
+    ids = map(int.from_bytes, re.findall(ID_BYTES + b".{5}", stored, re.DOTALL))
+    return Counter(ids), Counter(int(name, 16) for name in re.findall(rb"<(\w{15})>", stored))
+
+
+async def with_strays(db, path, users):
+    """Return some users who are in the table twice, and some who are only in the index twice."""
+    ids, names = await traces(db, path)
+    entries = re.findall(INDEX_HEADER + b"(" + ID_BYTES + b".{5})", path.read_bytes(), re.DOTALL)
+    indexed = Counter(map(int.from_bytes, entries))
+    twice_named = [user for user in users if names[user] > 1]
+    twice_indexed = [user for user in users if indexed[user] == ids[user] - 1 > 1]
+    assert twice_named
+    assert twice_indexed
+    return set(twice_named[:10]), set(twice_indexed[:10])
+
+
+async def forget(db, *users):
+    for user in users:
+        await Services(db, time.time).erasure.forget(user)
+
+
+async def restart(db, now=time.time):
+    """Fire the timers that are due, as a new process that has only the database would."""
+    scheduler = Services(db, now).scheduler
+    while due := await scheduler.soonest(1, by=now()):
+        await scheduler.fire(due[0])
+
+
+async def in_file(db, path, users):
+    ids, names = await traces(db, path)
+    return users & {*ids, *names}
+
+
+async def test_the_copies_that_page_splits_left_are_wiped_even_after_a_kill(db, db_path, users):
+    gone = set.union(*await with_strays(db, db_path, users))
+    await forget(db, *gone)
+    assert await in_file(db, db_path, gone)
+
+    await restart(db)
+    assert await in_file(db, db_path, gone) == set()
+    kept = await db.live.column('SELECT "user" FROM members WHERE "user" > 0 ORDER BY id')
+    assert kept == [user for user in users if user not in gone]
+    assert await db.live.run("SELECT * FROM wipes") == []
+
+
+async def test_an_id_is_wiped_from_the_index_without_waiting_for_a_timer(db, db_path, users):
+    _, twice_indexed = await with_strays(db, db_path, users)
+    await forget(db, *twice_indexed)
+    assert await in_file(db, db_path, twice_indexed) == set()
+
+
+async def test_an_id_that_is_out_of_reach_in_the_index_is_wiped(db, db_path, users, monkeypatch):
+    monkeypatch.setattr(wipes, "_REACH_IN_INDEX", 0)
+    _, gone = await with_strays(db, db_path, users)
+    await forget(db, *gone)
+    assert await in_file(db, db_path, gone)
+    await restart(db)
+    assert await in_file(db, db_path, gone) == set()
+
+
+async def test_the_rebuild_gives_way_to_a_write_and_is_tried_again(db, users):
+    async def write_during_the_rebuild():
+        await rebuilding.wait()
+        await db.write("INSERT INTO servers (id) VALUES (1)")
+
+    async def reindex(index, original=db.reindex_while_idle):
+        rebuilding.set()
+        return await original(index)
+
+    rebuilding, db.reindex_while_idle = asyncio.Event(), reindex
+    await forget(db, users[0])
+    await asyncio.gather(restart(db), write_during_the_rebuild())
+    retry_at = await db.live.value("SELECT due_at FROM wipes")
+    assert (retry_at > time.time(), db.failures) == (True, 0)
+    assert await db.live.column("PRAGMA integrity_check") == ["ok"]
+
+    await restart(db, lambda: retry_at)
+    assert await db.live.run("SELECT * FROM wipes") == []
+
+
+async def test_a_deletion_rewrites_only_the_member_s_neighbours(db, users):
+    async def rows_changed():
+        async with db.transaction() as sql:
+            return await sql.value("SELECT total_changes()")
+
+    before = await rows_changed()
+    await forget(db, users[MEMBERS // 2])
+    await restart(db)
+    assert await rows_changed() - before < 5000  # a whole rewrite changes 60,000
