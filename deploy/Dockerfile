@@ -10,7 +10,7 @@ RUN pip install --no-cache-dir "/src[postgres]" \
 
 USER warbot
 WORKDIR /data
-ENV WARBOT_DATABASE=/data/war.db WARBOT_STATUS=127.0.0.1:9100
+ENV WARBOT_IMAGE_FILE=/data/war.db WARBOT_STATUS=127.0.0.1:9100
 VOLUME /data
 # Shards connect five seconds apart, so the start period allows for some twenty of them.
 HEALTHCHECK --interval=10s --timeout=8s --start-period=2m --retries=3 \

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from bot.model.settings import NO_LINKS, Links
 from bot.model.shards import ALL_SHARDS, ShardRange, parse_shards
 from bot.runtime.envfile import read_env_file
-from bot.runtime.platforms import unnamed_database, wipe_refusal
+from bot.runtime.platforms import IMAGE_FILE, unnamed_database, wipe_refusal
 from bot.runtime.variables import expand, has_variable
 from bot.store.postgres.url import Url, looks_like_url
 from bot.store.sqlite.backups import DEFAULT_FOLDER
@@ -330,7 +330,7 @@ def _warn_of_file_name(env_file: Path, *, has_token: bool) -> Iterator[str]:
 
 def _warn_of_unknown_keys(keys: list[str]) -> Iterator[str]:
     for key in dict.fromkeys(keys):
-        if key in KEYS or not re.fullmatch(r"[\w-]{1,40}", key):
+        if key in (*KEYS, IMAGE_FILE) or not re.fullmatch(r"[\w-]{1,40}", key):
             continue
         near = get_close_matches(key.upper(), KEYS, n=1, cutoff=0.75)
         near = ["DISCORD_TOKEN"] if key.upper().endswith("TOKEN") else near

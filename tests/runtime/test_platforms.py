@@ -1,5 +1,6 @@
 """A hosting platform's variables: DATABASE_URL, PORT, and those that tell of its disk."""
 
+import re
 import secrets
 import sqlite3
 import sys
@@ -82,6 +83,30 @@ async def test_a_disk_that_is_erased_is_refused_unless_there_is_another_place(tm
     assert not is_refused(RAILWAY_VOLUME_MOUNT_PATH=str(tmp_path))
     await make_used(tmp_path / "data" / "war.db")
     assert not is_refused()
+
+
+@pytest.fixture
+def image(tmp_path):
+    """The variables that the Dockerfile sets, with the test's folder in place of /data."""
+    line = re.search(r"^ENV (.*)", (ROOT / "deploy" / "Dockerfile").read_text(), re.M)[1]
+    return dict(pair.split("=") for pair in line.replace("/data", str(tmp_path)).split())
+
+
+def test_the_image_on_a_platform_uses_its_database_or_refuses_its_disk(tmp_path, image):
+    assert load_config(image | RENDER, tmp_path).wipe_refusal
+    assert database_in(tmp_path, **image, **RENDER, DATABASE_URL=URL).secret == URL
+    volume = {**RAILWAY, "RAILWAY_VOLUME_MOUNT_PATH": str(tmp_path.parent / "volume")}
+    assert database_in(tmp_path, **image, **volume) == tmp_path.parent / "volume" / "war.db"
+
+
+async def test_the_image_keeps_its_games_where_earlier_images_did(tmp_path, image):
+    config = load_config(image, tmp_path)
+    assert (config.database, config.warnings) == (tmp_path / "war.db", ())
+    # An admin who blanked WARBOT_DATABASE got the first of these.
+    for file in (tmp_path / "data" / "war.db", tmp_path / "war.db"):
+        await make_used(file)
+        config = load_config(image | RENDER | {"DATABASE_URL": URL}, tmp_path)
+        assert (config.database, config.wipe_refusal) == (file, "")
 
 
 def test_the_refusal_explains_a_database_url_that_is_not_postgresql(tmp_path):
