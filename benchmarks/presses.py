@@ -11,6 +11,7 @@ import asyncio
 import contextlib
 import signal
 import time
+from pathlib import Path
 from statistics import median
 
 from benchmarks.crowd import (
@@ -34,11 +35,14 @@ TIME_LIMIT = 30 * 60
 
 async def cost(options):
     tables = options.tables or 200
-    rounds = {name: [] for name in options.bots}
+    bots = {name: BOTS[name] for name in options.bots}
+    if options.beside:
+        bots |= {f"{name}*": run_from(options.beside, BOTS[name]) for name in ("text", "pictures")}
+    rounds = {name: [] for name in bots}
     async with contextlib.AsyncExitStack() as stack:
         crowds = {
-            name: await stack.enter_async_context(gather_crowd(BOTS[name], tables))
-            for name in rounds
+            name: await stack.enter_async_context(gather_crowd(kind, tables))
+            for name, kind in bots.items()
         }
         # Taking turns spreads the machine's other work over all. The first round only warms up.
         for _ in range(options.rounds + 1):
@@ -46,6 +50,15 @@ async def cost(options):
                 rounds[name].append(await busy_round(crowd, tables))
     print(f"\n{tables} tables busy at once, medians of {options.rounds} rounds")
     report_cost({name: figures[1:] for name, figures in rounds.items()})
+
+
+def run_from(checkout, kind):
+    """Return a kind of table whose bot is the code in another folder, such as an older release."""
+
+    class Other(kind):
+        command = ("env", f"PYTHONPATH={checkout.resolve()}", *kind.command)
+
+    return Other
 
 
 async def busy_round(crowd, count):
@@ -149,6 +162,7 @@ def main():
     )
     parser.add_argument("parts", nargs="*", help="which to run (default: all)")
     parser.add_argument("--bots", nargs="+", choices=BOTS, default=BOTS, help="for cost")
+    parser.add_argument("--beside", type=Path, help="for cost: another checkout, marked with *")
     parser.add_argument("--rounds", type=int, default=5, help="for cost")
     parser.add_argument("--seconds", type=int, default=20, help="for crowd and throng")
     parser.add_argument("--games", type=int, default=1200, help="for memory: the smaller count")
