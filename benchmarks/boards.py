@@ -34,8 +34,8 @@ from bot.play.services import Services
 from bot.play.tables import moves
 from bot.play.tables.automatic import toggle_mode
 from bot.runtime.features import FEATURES
-from bot.store.boards import Totals
 from bot.store.database import insert
+from bot.store.records.boards import Totals
 from bot.store.sqlite.database import migrate, open_database
 from bot.ui.records.boards import CORE_BOARDS, BoardChoice, board_page
 from bot.ui.records.stats import history_page, stats_page

@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime
 
 from bot.play.clock import DAY
 from bot.runtime.config import Config
-from bot.store import usage
 from bot.store.reading import read_store
+from bot.store.records import usage
 
 _DAYS, _WEEKS = 14, 8
 _HEADINGS = ("Servers", "DMs", "Games", "Players", "Came back")

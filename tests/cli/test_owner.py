@@ -10,9 +10,10 @@ from bot.model.member import Person
 from bot.model.records import Score
 from bot.play.refusals import Reason
 from bot.runtime.config import SetupError, load_config
-from bot.store import members, results, usage
+from bot.store import members
 from bot.store.reading import read_store
-from bot.store.usage import Usage
+from bot.store.records import results, usage
+from bot.store.records.usage import Usage
 from bot.ui.privacy import FORGOTTEN
 from bot.ui.refusals import WORDING
 from tests.cli.host import Bot, warbot

@@ -10,7 +10,7 @@ from bot.ui.lobby import lobby_page
 from bot.ui.pictures.scene import SEAT_EMOJI
 from bot.ui.records.boards import CORE_BOARDS, BoardChoice, board_page
 from bot.ui.tables import battles, replies
-from bot.ui.tables.table import battle_shown, names_at
+from bot.ui.tables.shown import battle_shown, names_at
 from bot.ui.wording import say
 from tests.room import controls_of, text_of
 

@@ -6,9 +6,10 @@ from bot.engine.outcome import Ending
 from bot.model.table import Closing, FlipMode
 from bot.play.clock import DAY
 from bot.play.records.replays import play_again
-from bot.store import games
+from bot.store.records import games
 from bot.ui.tables import battles, replies
-from bot.ui.tables.table import names_at, table_page
+from bot.ui.tables.shown import names_at
+from bot.ui.tables.table import table_page
 from tests.cogs.reading import battle_story, seat_line
 from tests.deals import seed_where
 from tests.room import labels_of, private, text_of

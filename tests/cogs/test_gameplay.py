@@ -16,7 +16,7 @@ from bot.store import lobbies
 from bot.ui.tables import battles, endings, replies
 from bot.ui.tables.prompts import waiting_for
 from bot.ui.tables.seats import cards_of
-from bot.ui.tables.table import names_at
+from bot.ui.tables.shown import names_at
 from bot.ui.text import ordinal
 from tests.cogs.answers import why
 from tests.cogs.reading import battle_story, numbers_in, reply_to_move, seat_line

@@ -8,7 +8,8 @@ from bot.model.records import Unranked
 from bot.play.clock import DAY
 from bot.play.records.stats import Stats
 from bot.play.refusals import Reason
-from bot.store import games, servers
+from bot.store import servers
+from bot.store.records import games
 from bot.ui.records.stats import game_title, stats_page
 from bot.ui.tables.endings import UNRANKED
 from tests.cogs.reading import (

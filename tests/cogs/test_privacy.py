@@ -13,7 +13,8 @@ from bot.model.storage import NotSaved
 from bot.play.clock import DAY
 from bot.play.members.export import export
 from bot.play.refusals import Reason
-from bot.store import games, members, results
+from bot.store import members
+from bot.store.records import games, results
 from bot.ui.names import translated_name
 from bot.ui.privacy import NO_FILE, file_page
 from tests.faults.duel import Duel

@@ -8,7 +8,7 @@ from bot.model.table import Closing
 from bot.play.clock import DAY, MINUTE
 from bot.play.records.ranking import RANKED_A_DAY
 from bot.play.refusals import Reason
-from bot.store.boards import Ranking
+from bot.store.records.boards import Ranking
 from bot.ui.controls import Action, custom_id
 from bot.ui.records.boards import CORE_BOARDS
 from tests.cogs.reading import numbers_in, seat_line

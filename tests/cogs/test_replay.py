@@ -4,7 +4,7 @@ from bot.engine.outcome import Ending
 from bot.play.refusals import Reason
 from bot.ui.records.stats import game_title
 from bot.ui.tables import endings
-from bot.ui.tables.table import names_at
+from bot.ui.tables.shown import names_at
 from tests.cogs.reading import battle_story
 from tests.deals import seed_where
 from tests.room import controls_of, labels_of, private, refusal, text_of

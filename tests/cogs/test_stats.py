@@ -13,7 +13,7 @@ from bot.play.refusals import Reason
 from bot.ui.options import title_of
 from bot.ui.records.stats import WHAT_COUNTS, game_title, history_page, stats_page
 from bot.ui.records.trophies import TROPHY_TEXTS, trophies_by_seat
-from bot.ui.tables.table import names_at
+from bot.ui.tables.shown import names_at
 from tests.cogs.reading import line_with, numbers_in, stats_text
 from tests.room import Room, controls_of, private, refusal, text_of
 from tests.wording import says

@@ -14,7 +14,7 @@ from bot.play.members import export
 from bot.play.records import achievements
 from bot.play.records.stories import story_of
 from bot.store import members
-from bot.store.results import trophies_of
+from bot.store.records.results import trophies_of
 from tests.engine.drawn import STEAL_WAR, one_battle, position
 from tests.parlour import BOT, SERVER
 
@@ -144,7 +144,7 @@ async def test_a_game_that_is_not_saved_awards_nothing(parlour, monkeypatch):
     async def fail(*_):
         raise OSError
 
-    monkeypatch.setattr("bot.store.results.score_between", fail)
+    monkeypatch.setattr("bot.store.records.results.score_between", fail)
     with pytest.raises(OSError):  # noqa: PT011
         await finish(parlour, DEALS[Trophy.TRIPLE_WAR][0]())
     assert await held(parlour, parlour.ana) == set()

@@ -8,8 +8,9 @@ from bot.model.place import conversation
 from bot.model.records import Trophy
 from bot.play.clock import DAY
 from bot.play.tables import moves
-from bot.store import lobbies, members, results
+from bot.store import lobbies, members
 from bot.store.opening import open_store
+from bot.store.records import results
 from tests.play.support import HIGH, ON_5, Process, due, two_processes
 
 pytestmark = pytest.mark.postgresql

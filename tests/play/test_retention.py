@@ -8,7 +8,8 @@ from bot.model.records import Score
 from bot.play.clock import DAY
 from bot.play.records import ranking
 from bot.play.tables import moves
-from bot.store import boards, members, results, servers
+from bot.store import members, servers
+from bot.store.records import boards, results
 from tests.faults.database import table_names
 from tests.parlour import SERVER
 

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.engine.variants import PRESETS
-from bot.store import games
+from bot.store.records import games
 from tests.releases.keep import HERE, SampleBot
 
 RENAMED = "strategy (house)"

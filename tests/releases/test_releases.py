@@ -9,8 +9,9 @@ import pytest
 from bot.engine.choices import Act
 from bot.engine.variants import PRESETS
 from bot.play.records.replays import play_again
-from bot.store import games, servers
+from bot.store import servers
 from bot.store.database import MIGRATIONS
+from bot.store.records import games
 from bot.ui.options import title_of
 from tests.releases.keep import HERE, SEATS, SampleBot, channels, ending_of, finish, wins_on
 from tests.room import private, text_of

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from bot.model.boards import POT, RATE, STREAK, WARS, WINS, Period
 from bot.model.member import Person
 from bot.model.records import Score
-from bot.store import boards, members
-from bot.store.boards import Ranking, proven_rate
+from bot.store import members
 from bot.store.opening import open_store
+from bot.store.records import boards
+from bot.store.records.boards import Ranking, proven_rate
 
 MONDAY = 1_767_571_200  # 5 January 2026, 00:00 UTC
 

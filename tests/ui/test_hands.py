@@ -18,7 +18,8 @@ from bot.ui.pictures import cards
 from bot.ui.pictures.hands import draw_hands
 from bot.ui.tables.battles import story
 from bot.ui.tables.scenes import describe, stage_hands
-from bot.ui.tables.table import battle_shown, table_page
+from bot.ui.tables.shown import battle_shown
+from bot.ui.tables.table import table_page
 from tests.ui.reading import numbers_in
 from tests.ui.test_table import by_hand, table_of
 

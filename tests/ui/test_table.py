@@ -26,7 +26,8 @@ from bot.play.tables.view import full_view, table_view
 from bot.ui.cards import card_label
 from bot.ui.tables.endings import feat_line
 from bot.ui.tables.seats import is_spent
-from bot.ui.tables.table import battle_shown, names_at, table_page
+from bot.ui.tables.shown import battle_shown, names_at
+from bot.ui.tables.table import table_page
 from tests.cogs.reading import seat_line
 from tests.deals import seed_where
 from tests.ui.reading import numbers_in

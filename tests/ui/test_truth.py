@@ -22,7 +22,8 @@ from bot.ui.pictures.scene import Mark
 from bot.ui.records.replay import replay_page, shared_page
 from bot.ui.tables import battles, endings
 from bot.ui.tables.scenes import stage
-from bot.ui.tables.table import battle_shown, names_at, table_page
+from bot.ui.tables.shown import battle_shown, names_at
+from bot.ui.tables.table import table_page
 from bot.ui.wording import chance_percentage
 from tests.cogs.reading import seat_line
 from tests.engine.drawn import everyone_flips, fought, position

@@ -9,9 +9,9 @@ from bot.engine.choices import Choice
 from bot.engine.variants import PRESETS
 from bot.features.daily.model import DailyRecord, DayRank, Deal, Try, closes_at
 from bot.model.member import Member
-from bot.store.boards import IS_SHOWN
 from bot.store.database import Sql
 from bot.store.members import MEMBER_COLUMNS, read_member
+from bot.store.records.boards import IS_SHOWN
 from bot.store.state.codec import to_json
 
 log = logging.getLogger(__name__)

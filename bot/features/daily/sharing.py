@@ -14,8 +14,8 @@ from bot.play.request import Request
 from bot.play.servers.retention import store_server
 from bot.play.services import Services
 from bot.store import members
-from bot.store.boards import Ranking
 from bot.store.database import Sql
+from bot.store.records.boards import Ranking
 
 SHARED_SCORE = "daily"  # the notice's topic, as it is stored
 

@@ -26,8 +26,9 @@ from bot.play.services import Services
 from bot.play.tables import endings
 from bot.play.tables.dealer import Move
 from bot.play.tables.view import TableView, table_view
-from bot.store import members, results, servers
+from bot.store import members, servers
 from bot.store.database import Sql
+from bot.store.records import results
 
 
 class LiveTry(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any
 from bot.delivery.feature import Feature
 from bot.features.moderation import banning, queries
 from bot.model.member import Member
-from bot.store import voids
 from bot.store.database import Sql
+from bot.store.records import voids
 from bot.ui.panel import HelpLine
 from bot.ui.wording import later
 

@@ -10,8 +10,9 @@ from bot.features.moderation.controls import ModerationReason
 from bot.model.member import Member
 from bot.play.refusals import Reason, Refusal
 from bot.play.services import Services
-from bot.store import boards, servers
-from bot.store.boards import Totals
+from bot.store import servers
+from bot.store.records import boards
+from bot.store.records.boards import Totals
 from bot.ui.text import cleaned
 from bot.ui.wording import say
 

@@ -13,11 +13,12 @@ from bot.engine.review import Lesson, costliest, lesson_from, next_choice
 from bot.engine.view import view_of
 from bot.model.member import Member
 from bot.play.budget import Job
+from bot.play.records.replays import find_game
 from bot.play.records.stories import Script
 from bot.play.refusals import Reason, Refusal
 from bot.play.request import Request
 from bot.play.services import Services
-from bot.store import games, servers
+from bot.store import servers
 from bot.ui.wording import later
 
 
@@ -42,9 +43,7 @@ _judged: LRUCache[tuple[Script, int], list[Lesson]] = LRUCache(256)
 
 async def review_of_game(services: Services, request: Request, number: int) -> Review:
     """Review the member's play in the server's finished game of that number."""
-    past = await games.load(services.db.records, request.server, number)
-    if past is None:
-        raise Refusal(Reason.UNKNOWN_GAME, name=number)
+    past = await find_game(services.db.records, request, number)
     users = [player.user for player in past.players]
     if request.person.user not in users:
         raise Refusal(ReviewReason.DID_NOT_PLAY)

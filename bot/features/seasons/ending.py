@@ -14,9 +14,10 @@ from bot.play.messages import announce
 from bot.play.refusals import Refusal
 from bot.play.request import Request
 from bot.play.services import Services
-from bot.store import notices, results, retention, servers
-from bot.store.boards import Ranking
+from bot.store import notices, retention, servers
 from bot.store.database import Sql
+from bot.store.records import results
+from bot.store.records.boards import Ranking
 from bot.ui.wording import later
 
 WINNERS = "season"  # the stored topic of the notice that announces a season's winners

@@ -16,7 +16,7 @@ from bot.features.seasons.pages import (
 )
 from bot.model.notice import Notice
 from bot.play.hooks import Deadline
-from bot.store.boards import Ranking
+from bot.store.records.boards import Ranking
 from bot.ui.page import Page
 from bot.ui.panel import HelpLine
 from bot.ui.settings import SettingReport

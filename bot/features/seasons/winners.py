@@ -2,9 +2,10 @@
 
 from bot.model.records import Trophy, Voiding
 from bot.play.services import Services
-from bot.store import members, results, servers
-from bot.store.boards import IS_SHOWN, Ranking
+from bot.store import members, servers
 from bot.store.database import Sql, placeholders
+from bot.store.records import results
+from bot.store.records.boards import IS_SHOWN, Ranking
 from bot.ui.records.trophies import trophy_change
 
 # The SQL condition that the row `own` tops its season: nobody on that board has more wins. The

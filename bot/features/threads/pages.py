@@ -9,7 +9,7 @@ from bot.ui.page import Page
 from bot.ui.refusals import WORDING
 from bot.ui.tables import endings
 from bot.ui.tables.replies import linked
-from bot.ui.tables.table import names_at
+from bot.ui.tables.shown import names_at
 from bot.ui.text import dotted, lines, listed, plain
 from bot.ui.wording import later, say
 

@@ -9,8 +9,9 @@ from bot.model.records import Trophy, Voiding
 from bot.play import hooks
 from bot.play.records import achievements
 from bot.play.services import Services
-from bot.store import results, servers
+from bot.store import servers
 from bot.store.database import Sql, insert
+from bot.store.records import results
 from bot.ui.records.trophies import trophy_change
 from bot.ui.text import bold
 from bot.ui.wording import say

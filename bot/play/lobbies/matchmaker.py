@@ -25,8 +25,9 @@ from bot.play.refusals import Reason, Refusal
 from bot.play.request import Request
 from bot.play.servers.retention import store_server
 from bot.play.servers.settings import choose_terms, variants
-from bot.store import games, lobbies, members, servers, tables
+from bot.store import lobbies, members, servers, tables
 from bot.store.database import Sql
+from bot.store.records import games
 
 if TYPE_CHECKING:
     from bot.play.services import Services

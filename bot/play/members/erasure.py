@@ -12,8 +12,9 @@ from bot.model.table import Table
 from bot.play import hooks
 from bot.play.lobbies import open_lobbies
 from bot.play.members.holding import Records, holding_tables
-from bot.store import boards, members, results, wipes
+from bot.store import members, wipes
 from bot.store.database import Sql
+from bot.store.records import boards, results
 
 if TYPE_CHECKING:
     from bot.play.services import Services

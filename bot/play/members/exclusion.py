@@ -11,8 +11,8 @@ from bot.model.table import Table
 from bot.play import hooks
 from bot.play.lobbies import open_lobbies
 from bot.play.services import Services
-from bot.store import boards
 from bot.store.database import Sql
+from bot.store.records import boards
 
 
 class Exclusion(NamedTuple):

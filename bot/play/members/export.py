@@ -11,8 +11,9 @@ from bot.model.member import Member
 from bot.model.place import is_conversation
 from bot.model.records import PastGame, Score
 from bot.play.services import Services
-from bot.store import boards, games, lobbies, members, results, tables
+from bot.store import lobbies, members, tables
 from bot.store.database import Sql
+from bot.store.records import boards, games, results
 
 
 async def export(services: Services, user: int) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from bot.engine.rules import MAX_SEATS, QUICK_BATTLES
 from bot.model.member import Member
 from bot.model.records import Trophy
 from bot.model.table import Table
-from bot.store import earnings, results
 from bot.store.database import Sql
+from bot.store.records import earnings, results
 
 COMEBACK_CARDS, PHOTO_MARGIN, HEIST_CARDS = 3, 2, 20  # cards
 BLITZ_BATTLES, MARATHON_BATTLES = 20, 1000

@@ -12,8 +12,8 @@ from bot.model.member import Member
 from bot.model.records import Unranked
 from bot.model.table import Table
 from bot.play.clock import DAY, Clock, day_of
-from bot.store import ranked_pairs
 from bot.store.database import Database, Sql
+from bot.store.records import ranked_pairs
 
 RANKED_A_DAY = 5  # games between the same two members, so that trading surrenders gains little
 

@@ -13,8 +13,9 @@ from bot.play.records.stories import Script, Story, retell
 from bot.play.refusals import Reason, Refusal
 from bot.play.request import Request
 from bot.play.services import Services
-from bot.store import games, members
+from bot.store import members
 from bot.store.database import Sql
+from bot.store.records import games
 
 log = logging.getLogger(__name__)
 

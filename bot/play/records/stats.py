@@ -14,8 +14,9 @@ from bot.model.spelling import folded
 from bot.play.clock import day_of
 from bot.play.refusals import Reason, Refusal
 from bot.play.services import Services
-from bot.store import games, members, results, servers
-from bot.store.boards import Ranking
+from bot.store import members, servers
+from bot.store.records import games, results
+from bot.store.records.boards import Ranking
 
 
 class History(NamedTuple):

@@ -6,8 +6,8 @@ from bot.model.member import Member
 from bot.model.records import PastGame, Trophy, Voiding
 from bot.play import hooks
 from bot.play.services import Services
-from bot.store import boards, earnings, games, voids
 from bot.store.database import Sql
+from bot.store.records import boards, earnings, games, voids
 
 
 class Consequences(NamedTuple):

@@ -10,9 +10,10 @@ from bot.model.table import Result, Table
 from bot.play import hooks
 from bot.play.clock import day_of
 from bot.play.records import achievements, ranking
-from bot.store import boards, games, members, notices, ranked_pairs, results, servers
-from bot.store.boards import Ranking
+from bot.store import members, notices, servers
 from bot.store.database import Sql
+from bot.store.records import boards, games, ranked_pairs, results
+from bot.store.records.boards import Ranking
 
 if TYPE_CHECKING:
     from bot.play.services import Services

@@ -13,9 +13,10 @@ from bot.ui.controls import GRAVE, PRIMARY, Action, Row, button
 from bot.ui.page import Page, make_embed
 from bot.ui.refusals import WORDING
 from bot.ui.tables import battles, endings, hands
+from bot.ui.tables.buttons import decision_row
 from bot.ui.tables.prompts import waiting_for
 from bot.ui.tables.seats import seat_lines
-from bot.ui.tables.table import battle_shown, decision_row, names_at
+from bot.ui.tables.shown import battle_shown, names_at
 from bot.ui.text import dotted, lines, link, listed, mention, when
 from bot.ui.wording import later, say, say_count, sentences
 

@@ -5,8 +5,9 @@ from bot.features.seasons import ending
 from bot.model.boards import WINS
 from bot.model.member import Person
 from bot.play.tables import moves
-from bot.store import members, results, servers
-from bot.store.boards import Ranking
+from bot.store import members, servers
+from bot.store.records import results
+from bot.store.records.boards import Ranking
 from tests.parlour import SERVER, Parlour
 
 MIA = Person(10, "Mia")  # the moderator

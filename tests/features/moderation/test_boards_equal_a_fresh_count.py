@@ -16,7 +16,7 @@ from bot.play.clock import DAY, HOUR
 from bot.play.records.stats import stats_of
 from bot.play.refusals import Refusal
 from bot.play.tables import moves
-from bot.store.boards import Ranking, proven_rate
+from bot.store.records.boards import Ranking, proven_rate
 from tests.parlour import SERVER
 
 STEPS = 90

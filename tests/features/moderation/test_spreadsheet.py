@@ -8,7 +8,7 @@ import pytest
 from bot.features.moderation.spreadsheet import as_csv, of_season
 from bot.model.member import Member
 from bot.play.refusals import Refusal
-from bot.store.boards import Totals
+from bot.store.records.boards import Totals
 from tests.parlour import SERVER
 
 

@@ -18,7 +18,7 @@ from bot.play.records import achievements
 from bot.play.records.stats import history_of, stats_of
 from bot.play.refusals import Refusal
 from bot.play.tables import moves
-from bot.store import results
+from bot.store.records import results
 from tests.features.moderation.club import MIA
 from tests.parlour import SERVER
 

@@ -10,7 +10,7 @@ from bot.model.table import Closing, FlipMode
 from bot.play.refusals import Reason
 from bot.play.tables.view import table_view
 from bot.ui.tables import endings
-from bot.ui.tables.table import names_at
+from bot.ui.tables.shown import names_at
 from tests.room import labels_of, private, refusal, text_of
 
 

@@ -18,7 +18,7 @@ from bot.play.tables import opening
 from bot.store import members, servers
 from bot.ui.refusals import WORDING
 from bot.ui.tables import endings
-from bot.ui.tables.table import names_at
+from bot.ui.tables.shown import names_at
 from tests.faults.database import downtime
 from tests.faults.duel import Duel, number_on
 from tests.standin import until

@@ -12,8 +12,9 @@ from bot.engine.level import Level
 from bot.engine.rules import MAX_SEATS, MIN_SEATS, Length
 from bot.model.member import Member
 from bot.model.records import PastGame, Unranked
-from bot.store import members, voids
+from bot.store import members
 from bot.store.database import Sql, placeholders
+from bot.store.records import voids
 from bot.store.servers import read_variant
 from bot.store.state.codec import to_json
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from bot.model.member import Member
 from bot.model.records import PastGame, Trophy
-from bot.store import results, voids
 from bot.store.database import Sql
+from bot.store.records import results, voids
 
 NO_GAME = 0  # for a game that is not recorded, and so cannot be voided
 _UNKNOWN_GAME = -1  # for a trophy from format 2, which stored only the time

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from bot.model.boards import PAGE_SIZE, WINS, Board, Entry, Period, Standings
 from bot.model.member import Member
 from bot.model.records import Score
-from bot.store import voids
 from bot.store.database import Sql, insert, placeholders
 from bot.store.members import MEMBER_COLUMNS, read_member
+from bot.store.records import voids
 
 IS_SHOWN = "member NOT IN (SELECT member FROM hidden_members WHERE server = ?1)"
 """The SQL condition that a row's member is not hidden. The query's first value is the server."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from bot.model.member import Member
 from bot.model.records import HeadToHead, Score, Tally, Trophy
-from bot.store import voids
 from bot.store.database import Sql, insert, placeholders
+from bot.store.records import voids
 
 RESULTS_A_QUERY = 250
 _COUNTS = voids.is_not_void("results")
