@@ -65,8 +65,8 @@ async def forget(db: Database, users: set[int], shards: ShardRange = ALL_SHARDS)
     await services.scheduler.resume()
     for user in users:
         await services.erasure.forget(user)
-    while await services.erasure.wipe_some():
-        pass
+    await services.erasure.wipe_all()
+    await db.empty_log()
 
 
 def _nothing_about(user: int) -> str:

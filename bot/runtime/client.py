@@ -92,6 +92,7 @@ class Warbot(ShardedBot):
         if self._peers and not self.services.shards.is_all:
             self._start_task(SharedRateLimit(self.services.limiter, self._peers).keep_bidding())
         await self.services.scheduler.resume()
+        await self.services.erasure.wipe_all()  # a busy bot may have had no idle moment for it
         for cog in self._cogs:
             await self.add_cog(cog)
             for command in cog.built_commands() if isinstance(cog, WarCog) else ():

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from bot.model.settings import NO_LINKS, Links
 from bot.model.shards import ALL_SHARDS, ShardRange, parse_shards
 from bot.runtime.envfile import read_env_file
-from bot.runtime.platforms import IMAGE_FILE, unnamed_database, wipe_refusal
+from bot.runtime.platforms import unnamed_database, wipe_refusal
 from bot.runtime.variables import expand, has_variable
 from bot.store.postgres.url import Url, looks_like_url
 from bot.store.sqlite.backups import DEFAULT_FOLDER
@@ -27,6 +27,8 @@ KEYS = (
 )
 MAX_LINK = 512  # the longest URL that a link button holds
 DEFAULT_DATABASE = "data/war.db"
+# The Docker image's default file. Were it in WARBOT_DATABASE, it would override DATABASE_URL.
+_IMAGE_FILE = "WARBOT_IMAGE_FILE"
 HEALTHY, STANDING_BY = "ok", "standing by"  # what `/healthz` at WARBOT_STATUS says with status 200
 GET_A_TOKEN = (
     "Open https://discord.com/developers/applications, pick or create your application, and on"
@@ -157,6 +159,9 @@ def load_config(environment: Mapping[str, str], folder: Path) -> Config:
             raise SetupError(f"{key} {error}") from None
 
     name = values["WARBOT_DATABASE"] or DEFAULT_DATABASE
+    if environment.get(_IMAGE_FILE) and "WARBOT_DATABASE" not in environment:
+        # Like any variable, it wins over `.env`, whose path was meant for outside the container.
+        name, values["WARBOT_DATABASE"] = environment[_IMAGE_FILE], ""
     if has_variable(name):
         _refuse_stranded_database(folder, name)
         name = expanded("WARBOT_DATABASE")
@@ -330,7 +335,7 @@ def _warn_of_file_name(env_file: Path, *, has_token: bool) -> Iterator[str]:
 
 def _warn_of_unknown_keys(keys: list[str]) -> Iterator[str]:
     for key in dict.fromkeys(keys):
-        if key in (*KEYS, IMAGE_FILE) or not re.fullmatch(r"[\w-]{1,40}", key):
+        if key in (*KEYS, _IMAGE_FILE) or not re.fullmatch(r"[\w-]{1,40}", key):
             continue
         near = get_close_matches(key.upper(), KEYS, n=1, cutoff=0.75)
         near = ["DISCORD_TOKEN"] if key.upper().endswith("TOKEN") else near

@@ -6,8 +6,6 @@ from pathlib import Path
 from bot.store.postgres.url import Url
 from bot.store.sqlite.files import has_data
 
-# The Docker image sets this. WARBOT_DATABASE would count as the admin's own choice, and would win.
-IMAGE_FILE = "WARBOT_IMAGE_FILE"
 _VOLUME = "RAILWAY_VOLUME_MOUNT_PATH"  # no other platform says where its lasting disk is
 # By a variable that the platform always sets: its name, and how to get storage that lasts there.
 _PLATFORMS = {
@@ -29,15 +27,14 @@ def unnamed_database(default: Path, url: str, environment: Mapping[str, str]) ->
     """Choose the database when WARBOT_DATABASE is unset. `url` is the value of DATABASE_URL.
 
     In order of preference: a file that already has data, the URL, a file on the platform's volume,
-    and `default`, for which the Docker image has a file of its own.
+    and `default`.
     """
-    usual = Path(environment.get(IMAGE_FILE) or default)
-    fallback = _on_volume(usual, environment)
+    fallback = _on_volume(default, environment)
     # Any other kind of URL was meant for another program.
     is_postgres = url.startswith(("postgres://", "postgresql://"))
     if fallback == default and not is_postgres:
         return default  # with nothing to choose between, the file need not be opened
-    for file in (usual, default, fallback):
+    for file in (default, fallback):
         if has_data(file):
             return file
     return Url(url, may_be_anothers=True) if is_postgres else fallback

@@ -32,30 +32,32 @@ async def begin(sql: Sql, user: int, records: Iterable[Member]) -> None:
 
 
 async def take_step(db: Database, retry_at: float) -> bool:
-    """Wipe around one deleted member's row, or else rebuild the index. Return True after a row.
+    """Take the next stored step, if there is one. Return True if another step is due at once.
 
-    The index's inner pages can hold a stray ID too, and only a rebuild reaches those.
+    Each deleted member's row is a step. The last step rebuilds the index of IDs, since only that
+    reaches the index's inner pages. It gives way to other writes, and is then due at `retry_at`.
     """
-    wiped_a_row = await _wipe_one_row(db)
-    if not wiped_a_row:
-        await _rebuild_index(db, retry_at)
+    if not await db.live.run("SELECT 1 FROM wipes"):
+        return False
+    if await _wipe_one_row(db):
+        return True
+    await db.empty_log()  # which still holds the pages as they were
+    is_rebuilt = await db.reindex_while_idle(_INDEX_OF_IDS)
     await db.empty_log()
-    return wiped_a_row
+    # Another member may have been deleted during the rebuild.
+    unless_more = "WHERE NOT EXISTS (SELECT 1 FROM unwiped_members)"
+    if is_rebuilt:
+        await db.write(f"DELETE FROM wipes {unless_more}")
+    else:
+        await db.write(f"UPDATE wipes SET due_at = ? {unless_more}", retry_at)
+    return False
 
 
 async def _wipe_one_row(db: Database) -> bool:
-    """Return False if there was no row left to wipe around."""
+    """Rewrite the rows around one deleted member. Return False if no member is waiting."""
     async with db.transaction() as sql:
         member = await sql.value("SELECT min(member) FROM unwiped_members")
         if member is not None:
             await sql.rewrite_near("members", "id", member, _REACH_IN_TABLE)
             await sql.run("DELETE FROM unwiped_members WHERE member = ?", member)
     return member is not None
-
-
-async def _rebuild_index(db: Database, retry_at: float) -> None:
-    unless_more = "WHERE NOT EXISTS (SELECT 1 FROM unwiped_members)"  # from a deletion meanwhile
-    if await db.reindex_while_idle(_INDEX_OF_IDS):
-        await db.write(f"DELETE FROM wipes {unless_more}")
-    else:
-        await db.write(f"UPDATE wipes SET due_at = ? {unless_more}", retry_at)

@@ -100,13 +100,13 @@ def test_the_image_on_a_platform_uses_its_database_or_refuses_its_disk(tmp_path,
 
 
 async def test_the_image_keeps_its_games_where_earlier_images_did(tmp_path, image):
+    assert database_in(tmp_path, **image, **UNNAMED) == tmp_path / "data" / "war.db"
+    (tmp_path / ".env").write_text("WARBOT_DATABASE=elsewhere.db")
     config = load_config(image, tmp_path)
     assert (config.database, config.warnings) == (tmp_path / "war.db", ())
-    # An admin who blanked WARBOT_DATABASE got the first of these.
-    for file in (tmp_path / "data" / "war.db", tmp_path / "war.db"):
-        await make_used(file)
-        config = load_config(image | RENDER | {"DATABASE_URL": URL}, tmp_path)
-        assert (config.database, config.wipe_refusal) == (file, "")
+    file = await make_used(tmp_path / "war.db")
+    config = load_config(image | RENDER | {"DATABASE_URL": URL}, tmp_path)
+    assert (config.database, config.wipe_refusal) == (file, "")
 
 
 def test_the_refusal_explains_a_database_url_that_is_not_postgresql(tmp_path):

@@ -8,6 +8,9 @@ from collections import Counter
 
 import pytest
 
+from bot.cli import privacy
+from bot.model.storage import NotSaved
+from bot.play.clock import DAY, MINUTE
 from bot.play.services import Services
 from bot.store import wipes
 
@@ -68,12 +71,19 @@ async def in_file(db, path, users):
     return users & {*ids, *names}
 
 
+def is_in_files(path, users):
+    """Whether any of the names is in the file or its log, as they stand."""
+    stored = b"".join(file.read_bytes() for file in path.parent.glob(f"{path.name}*"))
+    return any(f"<{user:x}>".encode() in stored for user in users)
+
+
 async def test_the_copies_that_page_splits_left_are_wiped_even_after_a_kill(db, db_path, users):
     gone = set.union(*await with_strays(db, db_path, users))
     await forget(db, *gone)
     assert await in_file(db, db_path, gone)
 
     await restart(db)
+    assert not is_in_files(db_path, gone)
     assert await in_file(db, db_path, gone) == set()
     kept = await db.live.column('SELECT "user" FROM members WHERE "user" > 0 ORDER BY id')
     assert kept == [user for user in users if user not in gone]
@@ -115,6 +125,39 @@ async def test_the_rebuild_gives_way_to_a_write_and_is_tried_again(db, users):
     assert await db.live.run("SELECT * FROM wipes") == []
 
 
+async def test_a_deletion_wakes_the_timers(db, users):
+    services = Services(db, time.time)
+    services.clock.alarm = time.time() + DAY
+    await services.erasure.forget(users[0])
+    assert services.clock.alarm <= time.time()
+
+
+async def test_a_deletion_during_the_rebuild_keeps_its_timer(db, users):
+    async def reindex(_):
+        await forget(db, users[1])
+        return True
+
+    await forget(db, users[0])
+    db.reindex_while_idle = reindex
+    await Services(db, time.time).erasure.wipe_all()
+    assert await db.live.column("SELECT due_at FROM wipes") == [0]
+
+
+async def test_the_terminal_command_leaves_nothing_in_the_file_or_its_log(db, db_path, users):
+    gone, _ = await with_strays(db, db_path, users)
+    await privacy.forget(db, gone)
+    assert not is_in_files(db_path, gone)
+
+
+async def test_a_wipe_that_fails_does_not_fail_the_terminal_command(db, users, monkeypatch):
+    async def fail(_):
+        raise NotSaved("the disk is full")
+
+    monkeypatch.setattr(wipes, "_wipe_one_row", fail)
+    await privacy.forget(db, {users[0]})
+    assert await db.live.column("SELECT member FROM unwiped_members") == [1]
+
+
 async def test_a_deletion_rewrites_only_the_member_s_neighbours(db, users):
     async def rows_changed():
         async with db.transaction() as sql:
@@ -124,3 +167,25 @@ async def test_a_deletion_rewrites_only_the_member_s_neighbours(db, users):
     await forget(db, users[MEMBERS // 2])
     await restart(db)
     assert await rows_changed() - before < 5000  # a whole rewrite changes 60,000
+
+
+@pytest.fixture
+def large(monkeypatch):
+    monkeypatch.setattr(wipes, "_MOST_REWRITTEN_WHOLE", 0)
+
+
+async def test_a_running_bot_wipes_at_once(large, bot):
+    db = bot.services.db
+    await db.write('INSERT INTO members (server, "user", name, is_bot) VALUES (1, 7, ?, 0)', "Ana")
+    await asyncio.sleep(MINUTE)  # for the timers to go back to sleep
+    await bot.services.erasure.forget(7)
+    assert await db.live.run("SELECT 1 FROM wipes")
+    await asyncio.sleep(5)
+    assert await db.live.run("SELECT 1 FROM wipes") == []
+
+
+async def test_a_rebuild_that_kept_giving_way_is_done_at_the_next_start(large, bot):
+    await bot.services.db.write("INSERT INTO wipes VALUES (1, ?)", time.time() + DAY)
+    await bot.kill()
+    await bot.start()
+    assert await bot.services.db.live.run("SELECT 1 FROM wipes") == []

@@ -4,10 +4,12 @@ Only a server's own process may change its games and lobbies. So the user's ID a
 everywhere at once, and each other process is left a timer that is already due, to do the rest.
 """
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from bot.model.member import Member
+from bot.model.storage import NotSaved
 from bot.model.table import Table
 from bot.play import hooks
 from bot.play.lobbies import open_lobbies
@@ -46,8 +48,14 @@ class Erasure:
         services.clock.wake_by(0)  # a wipe may be due
 
     async def wipe_some(self) -> bool:
-        """Wipe a little of what forgotten users left in the file. Return whether more is due."""
+        """Wipe a little of what forgotten users left in the file. Return True to go on at once."""
         return await wipes.take_step(self._db, self._services.clock.now() + _WIPE_RETRY_SECONDS)
+
+    async def wipe_all(self) -> None:
+        """Finish any wipe now. Call this while nobody can play, since it may take some seconds."""
+        with suppress(NotSaved):  # the steps that are left stay stored, for the timers
+            while await self.wipe_some():
+                pass
 
     async def finish(self, member_id: int) -> None:
         """Remove a member whom another process has forgotten. Calling it twice does no harm."""

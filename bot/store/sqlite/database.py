@@ -1,6 +1,7 @@
 """Opening a SQLite file: locking it, migrating it, and connecting to it."""
 
 import asyncio
+import logging
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
@@ -12,6 +13,8 @@ import aiosqlite
 from bot.model.storage import NotSaved
 from bot.store.database import BUSY_SECONDS, MIGRATIONS, Database, Sql
 from bot.store.sqlite import backups, files
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -118,7 +121,9 @@ class SqliteDatabase(Database):
                 await connection.set_progress_handler(lambda: lock.waiting, _STEPS_BETWEEN_CHECKS)
                 await self._writer.run(f"REINDEX {index}")
                 return True
-            except NotSaved:
+            except NotSaved as error:
+                if not lock.waiting:
+                    log.warning("Could not wipe deleted data from an index: %s", error)
                 return False
             finally:
                 await connection.set_progress_handler(None, 0)
