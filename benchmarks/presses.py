@@ -9,12 +9,14 @@ memory  memory after some finished games, and after ten times as many
 import argparse
 import asyncio
 import contextlib
+import gc
 import signal
 import time
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 from benchmarks.crowd import (
+    Figures,
     Floor,
     Peer,
     TextWar,
@@ -28,6 +30,7 @@ from tests.standin import until
 
 BOTS = {"floor": Floor, "peer": Peer, "text": TextWar, "pictures": War}
 PRESSES_A_TABLE = 18  # Two games of tic-tac-toe; a game of War is almost never so short.
+PRESSES_A_TURN = 3
 RATE = 200
 FIRST_SECONDS = 6
 TIME_LIMIT = 30 * 60
@@ -44,10 +47,10 @@ async def cost(options):
             name: await stack.enter_async_context(gather_crowd(kind, tables))
             for name, kind in bots.items()
         }
-        # Taking turns spreads the machine's other work over all. The first round only warms up.
-        for _ in range(options.rounds + 1):
-            for name, crowd in crowds.items():
-                rounds[name].append(await busy_round(crowd, tables))
+        for _ in range(options.rounds + 1):  # the first round only warms up
+            for name, figures in (await busy_round(crowds, tables)).items():
+                rounds[name].append(figures)
+            gc.freeze()  # or this process's own collections would grow to several seconds
     print(f"\n{tables} tables busy at once, medians of {options.rounds} rounds")
     report_cost({name: figures[1:] for name, figures in rounds.items()})
 
@@ -61,14 +64,24 @@ def run_from(checkout, kind):
     return Other
 
 
-async def busy_round(crowd, count):
-    tables = await crowd.open(count, PRESSES_A_TABLE)
-    figures = await crowd.measure(flat_out(tables, PRESSES_A_TABLE))
-    if issubclass(crowd.kind, War):
-        # Left open, they would go idle and play themselves during a later round.
-        await each(tables, War.surrender)
-        await crowd.discord.quiet()
-    return figures
+async def busy_round(crowds, count):
+    """Return each bot's figures. They take short turns, so the machine's drift hits all alike."""
+    tables = {name: await crowd.open(count, PRESSES_A_TABLE) for name, crowd in crowds.items()}
+    turns = {name: [] for name in crowds}
+    for _ in range(PRESSES_A_TABLE // PRESSES_A_TURN):
+        for name, crowd in crowds.items():
+            turns[name].append(await crowd.measure(flat_out(tables[name], PRESSES_A_TURN)))
+    for name, crowd in crowds.items():
+        if issubclass(crowd.kind, War):
+            # Left open, they would go idle and play themselves during a later round.
+            await each(tables[name], War.surrender)
+            await crowd.discord.quiet()
+    return {name: averaged(figures) for name, figures in turns.items()}
+
+
+def averaged(turns):
+    means = Figures(*map(fmean, zip(*turns, strict=True)))
+    return means._replace(missed=sum(turn.missed for turn in turns))
 
 
 def report_cost(rounds):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from discord import Interaction
 
 from bot.delivery.interactions import request_of
+from bot.delivery.stages import next_stage
 from bot.engine.cards import Card
 from bot.model.table import FlipMode
 from bot.play.clock import MINUTE
@@ -123,6 +124,7 @@ class StoredTables(GameSource):
 
     async def _move(self, interaction: Interaction, move: Move, table_id: int) -> MoveOutcome:
         request, limit = request_of(interaction), partial(self._gate.count, interaction)
+        await next_stage()
         return await self._services.dealer.play(request, move, table_id, within_limit=limit)
 
     async def _answer(self, interaction: Interaction, played: MoveOutcome, reply: Reply) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from bot.delivery.stages import next_stage
 from bot.engine.view import GameView
 from bot.model.lobby import Stage
 from bot.model.messages import LOBBIES, NOTICES, TABLES, PostedMessage
@@ -81,6 +82,7 @@ async def _render_table(
 ) -> RenderedMessage | None:
     if (table := await services.live_tables.view(table_id)) is None:
         return None
+    await next_stage()
     with speaking(table.language):
         page = table_page(table)
         for feature in services.features:

@@ -68,11 +68,17 @@ def language_of_labels(labels: Iterable[str], preferred: str) -> str:
     a private reply or a finished game.
     """
     shown = set(labels)
-    if not shown:
+    if shown <= _wording_of(preferred):
         return preferred
-    known = {code: len(shown & load(code).translations) for code in CATALOGUES}
-    known[ENGLISH] = max((len(shown & load(code).originals) for code in CATALOGUES), default=0)
-    return max((preferred, ENGLISH, *CATALOGUES), key=known.__getitem__)
+    return max((preferred, *LANGUAGES), key=lambda code: len(shown & _wording_of(code)))
+
+
+@cache
+def _wording_of(code: str) -> frozenset[str]:
+    """Return all that a language can show. For English, that is what the catalogues translate."""
+    if code in CATALOGUES:
+        return load(code).translations
+    return frozenset().union(*(load(each).originals for each in CATALOGUES))
 
 
 def own_name(code: str) -> str:

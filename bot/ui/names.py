@@ -36,13 +36,14 @@ def told_apart(names: Mapping[int, str], write: Callable[[str], str] = escaped) 
 
     The numbers follow the order of the IDs, so two members get the same numbers on every page.
     """
-    names = {key: translated_name(name) for key, name in names.items()}
-    seen = {key: visible(name) for key, name in names.items()}
-    written = {key: write(names[key]) for key in sorted(names)}
+    seen, written = {}, {}
+    for key in sorted(names):
+        name = translated_name(names[key])
+        seen[key], written[key] = visible(name), write(name)
     if len(set(seen.values())) == len(seen):
         return written
     uses = Counter(seen.values())
-    for key, name in sorted(seen.items()):
+    for key, name in seen.items():
         if uses[name] > 1:
             number = next(n for n in count(1) if f"{name} ({n})" not in uses)
             uses[f"{name} ({number})"] = 1

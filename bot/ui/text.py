@@ -67,7 +67,8 @@ def clipped(text: str, length: int) -> str:
 
 def listed(items: Iterable[str]) -> str:
     """Join the items as "A, B and C", in the current language."""
-    return format_list(list(items), locale=current().locale)
+    words = list(items)
+    return words[0] if len(words) == 1 else format_list(words, locale=current().locale)
 
 
 def dotted(*parts: str | None) -> str:

@@ -91,11 +91,18 @@ def body_of(payload: dict[str, Any], files: Any) -> dict[str, Any]:
     if not _are_new(files):
         return {"payload": payload}
     form = [{"name": "payload_json", "value": orjson.dumps(payload).decode()}]
-    form += [
-        {"name": f"files[{n}]", "value": file.fp, "filename": file.filename, "content_type": _BYTES}
-        for n, file in enumerate(files)
-    ]
+    form += [_form_field(number, file) for number, file in enumerate(files)]
     return {"multipart": form, "files": files}
+
+
+def _form_field(number: int, file: Any) -> dict[str, Any]:
+    data = file.fp.getvalue()  # aiohttp sends bytes with less work than a file
+    return {
+        "name": f"files[{number}]",
+        "value": data,
+        "filename": file.filename,
+        "content_type": _BYTES,
+    }
 
 
 def files_of(page: Page) -> list[discord.File] | None:

@@ -11,6 +11,7 @@ import discord
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
+from bot.delivery.stages import next_stage
 from bot.delivery.transport.payloads import body_of
 from bot.model.messages import PostedMessage
 
@@ -50,6 +51,7 @@ class Updates:
         route.webhook_token = interaction.token  # or discord.py would queue all these calls
         body = body_of({"type": _UPDATE, "data": edit}, files)
         params = _WITH_RESULT if result else None
+        await next_stage()
         done = await async_context.get().request(route, self._session, params=params, **body)
         return done["resource"]["message"] if result else None
 

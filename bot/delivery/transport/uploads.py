@@ -1,6 +1,5 @@
 """Sending a page's files: reuse the message's picture, else upload it, else send only the text."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeAlias
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import discord
 from cachetools import TTLCache
 
+from bot.delivery.stages import next_stage
 from bot.delivery.transport.errors import DeliveryError, TransientError
 from bot.delivery.transport.payloads import files_of, picture_name
 from bot.play.clock import monotonic
@@ -39,9 +39,7 @@ class Uploads:
         `kept` stands in for files that the message has already. Once a picture has been refused,
         none is sent to the same `where` for a while.
         """
-        # Each `sleep(0)` lets presses that came together all finish one stage before the next.
-        # The code of one stage fits the processor's cache, and that of all stages does not.
-        await asyncio.sleep(0)
+        await next_stage()
         if kept is not None and self._may_keep and (sent := await _try_files(page, call, kept)):
             if not _lost_its_picture(sent.result):
                 return sent
@@ -51,7 +49,7 @@ class Uploads:
         optional = all(upload.is_picture for upload in page.uploads)
         files = None if optional and where in self._refused else files_of(page)
         if files:
-            await asyncio.sleep(0)
+            await next_stage()
             if sent := await _try_files(page, call, files):
                 return sent
         result = await call(page.without_uploads() if page.uploads else page, [])

@@ -98,6 +98,8 @@ def _between_battles(table: Table) -> GameView | None:
     if (kept := last_battle_on_show(table)) is None:
         return None
     view = view_of(kept)
+    if not view.rules.hand_size:
+        return view
     pairs = zip(view.hands, table.game.hands, strict=True)
     hands = (then._replace(open_cards=tuple(now.open_cards)) for then, now in pairs)
     return view._replace(hands=tuple(hands))

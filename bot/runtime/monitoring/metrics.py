@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from math import nan
+from time import perf_counter
 
 import aiohttp
 import discord
@@ -88,8 +89,9 @@ class BotMetrics(Metrics):
         )
 
         async def timed(interaction: discord.Interaction) -> None:
-            with seconds.time():
-                await answer(interaction)
+            began = perf_counter()
+            await answer(interaction)
+            seconds.observe(perf_counter() - began)
             presses.inc()
 
         return timed

@@ -9,9 +9,12 @@ Auto skipped, the clock, the footer.
 from typing import NamedTuple
 
 from bot.engine.odds import has_chances
+from bot.engine.rules import Length
+from bot.engine.variants import Variant
 from bot.model.table import FlipMode
 from bot.play.tables.view import TableView
 from bot.ui.cards import card_label
+from bot.ui.languages import cached_by_language
 from bot.ui.options import LENGTHS, title_of
 from bot.ui.tables import battles, endings, hands, prompts, seats
 from bot.ui.tables.buttons import can_choose_top
@@ -38,14 +41,16 @@ def text_and_footer(table: TableView) -> tuple[str, str | None]:
     battle, game, names = battle_shown(table), table.shown, names_at(table)
     if table.closing:
         rows = seats.seat_lines(battle, game, names, odds=False)
-        return lines(endings.headline(table, names), rows), _terms(table)
+        return lines(endings.headline(table, names), rows), _terms(table.variant, table.game.length)
     if game.outcome:
         footer = table.result and endings.result_footer(table, table.result)
         return endings.result_text(table, game.outcome, names), footer
     news = battles.story(battle, game, names)
     if game.battles <= prompts.FIRST_BATTLES:
-        tip = _whom_auto_flips_for(table, plain_names_at(table)) or prompts.tip(table)
-        footer = lines(tip, prompts.about_won_piles(table), _terms(table))
+        tip = _whom_auto_flips_for(table) or prompts.tip(table)
+        footer = lines(
+            tip, prompts.about_won_piles(table), _terms(table.variant, table.game.length)
+        )
         return _for_newcomers(table, news, names), footer
     return _in_brief(table, news, names)
 
@@ -140,15 +145,14 @@ def _flipped_early(table: TableView, names: list[str]) -> list[str | None]:
 
 def _reminder(table: TableView) -> str:
     """Write the footer of an ordinary battle. Having one keeps Flip in place between presses."""
-    game, names = table.shown, plain_names_at(table)
-    if flips_for := _whom_auto_flips_for(table, names):
+    game = table.shown
+    if flips_for := _whom_auto_flips_for(table):
         return flips_for
     if left := prompts.battles_left(game):
         return left
     if not has_chances(game.rules, game.length, len(game.hands), table.level):
-        return seats.aces(game, names) or say(
-            "Rules: {rules}.", rules=plain(title_of(table.variant))
-        )
+        aces_seen = seats.aces(game, plain_names_at(table))
+        return aces_seen or say("Rules: {rules}.", rules=plain(title_of(table.variant)))
     if len(game.hands) > 2:
         return prompts.ABOUT_CHANCES.said()
     if (favourite := seats.surprising_favourite(game, table.level)) is None:
@@ -160,20 +164,22 @@ def _reminder(table: TableView) -> str:
         "{name} is likelier to win, with an ace.",
         "{name} is likelier to win, with {count} aces.",
         aces[favourite],
-        name=names[favourite],
+        name=plain_names_at(table)[favourite],
     )
 
 
-def _whom_auto_flips_for(table: TableView, names: list[str]) -> str | None:
-    for name, seat, hand in zip(names, table.seats, table.game.hands, strict=True):
-        if seat.mode is FlipMode.AWAY and not hand.exit:
-            return say("{name} is away, so Auto flips for them.", name=name)
-        if seat.mode is FlipMode.UNTIL_WAR and not hand.exit:
+def _whom_auto_flips_for(table: TableView) -> str | None:
+    for number, seat in enumerate(table.seats):
+        if seat.mode in (FlipMode.AWAY, FlipMode.UNTIL_WAR) and not table.game.hands[number].exit:
+            name = plain_names_at(table)[number]
+            if seat.mode is FlipMode.AWAY:
+                return say("{name} is away, so Auto flips for them.", name=name)
             return say("Auto flips for {name} until the next war.", name=name)
     return None
 
 
-def _terms(table: TableView) -> str:
+@cached_by_language
+def _terms(variant: Variant, length: Length) -> str:
     """Name the game's rules and length."""
-    rules, length = plain(title_of(table.variant)), LENGTHS[table.game.length].said()
-    return say("Rules: {rules}. Length: {length}.", rules=rules, length=length)
+    rules = plain(title_of(variant))
+    return say("Rules: {rules}. Length: {length}.", rules=rules, length=LENGTHS[length].said())

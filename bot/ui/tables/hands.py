@@ -19,6 +19,8 @@ def card_row(table: TableView) -> Row:
     that no other button takes its place. Rules without a hand give an empty row.
     """
     game = table.game
+    if not game.rules.hand_size:
+        return []
     can_choose = game.choosing and bool(game.due) and not (table.running or table.over)
     people = [seat for seat, each in enumerate(table.seats) if not each.member.is_bot]
     people_due = [seat for seat in game.due if seat in people]

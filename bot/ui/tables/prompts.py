@@ -36,9 +36,10 @@ def waiting_for(game: GameView, names: Sequence[str], *, explain_war: bool = Fal
         )
     if game.choosing:
         return hands.pick_a_card(game, names)
-    who = listed(names[seat] for seat in game.due)
     if len(game.due) == len(game.hands):
         who = say("Both of you") if len(game.due) == 2 else say("All of you")
+    else:
+        who = listed(names[seat] for seat in game.due)
     if not (explain_war and game.battle.wars):
         if game.rules.in_turn:
             return say("👉 Your turn, {name}: press **Flip**.", name=who)

@@ -9,7 +9,7 @@ from bot.engine.cards import HIDDEN, Card, rank_of
 from bot.engine.view import GameView
 from bot.play.records.stories import Story
 from bot.ui.cards import card_name, rank_word
-from bot.ui.languages import in_current_language, spoken
+from bot.ui.languages import cached_by_language, in_current_language, spoken
 from bot.ui.page import Upload
 from bot.ui.pictures.chart import draw_chart
 from bot.ui.pictures.hands import draw_hands
@@ -125,6 +125,7 @@ def _has_lost(game: GameView, seat: int) -> bool:
     return left is not None and left.surrendered
 
 
+@cached_by_language
 def describe(scene: Scene) -> str:
     """Write a scene's alt text. Suits never matter, so they go if a long war would not fit."""
     text = " ".join(_scene_sentences(scene, card_name))

@@ -1,6 +1,7 @@
 """Each seat's line on a table or a replay."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from bot.engine.battle import Battle, Verdict
 from bot.engine.cards import HIDDEN, Card
@@ -16,6 +17,8 @@ from bot.ui.pictures.scene import SEAT_EMOJI
 from bot.ui.tables.hands import hand_in_words
 from bot.ui.text import dotted, lines, ordinal
 from bot.ui.wording import chance_percentage, say, say_count
+
+_chances = lru_cache(maxsize=1024)(chances)  # the seats and the footer both ask, at every press
 
 
 def seat_lines(
@@ -61,7 +64,7 @@ def _figures(
     battle: Battle, game: GameView, pictured: bool, odds: bool, level: Level
 ) -> list[tuple[str, str | None, str]]:
     """Return for each seat its card and count, its chance, and the text of any second line."""
-    winning, rows = chances(game, level) if odds and not game.outcome else None, []
+    winning, rows = _chances(game, level) if odds and not game.outcome else None, []
     for seat, hand in enumerate(game.hands):
         ups, downs = cards_of(battle, seat)
         card = f"**{card_label(ups.pop())}**" if ups and not is_spent(battle, game, seat) else None
@@ -109,7 +112,7 @@ def cards_of(battle: Battle, seat: int) -> tuple[list[Card], list[Card]]:
 
 def surprising_favourite(game: GameView, level: Level) -> int | None:
     """Return the seat with the best chance to win, if another seat has more cards."""
-    if not (winning := chances(game, level)):
+    if not (winning := _chances(game.cards_alone, level)):
         return None
     favourite, held = winning.index(max(winning)), [hand.held for hand in game.hands]
     return favourite if held[favourite] < max(held) else None
