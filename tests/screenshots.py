@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "build" / "screenshots"
 STRIPS = {
     "table": ("battle", "war-won", "comeback"),
-    "variants": ("steal", "razboi", "four"),
+    "variants": ("strategy", "steal", "four"),
     "tournament": ("bracket", "final", "champion"),
     "razboi-ro": ("ro-lobby", "ro-war", "ro-war-won"),
 }
@@ -153,6 +153,13 @@ async def tour(room, shoe, shoot):
     while not ((game := await room.game()).offer and game.offer.taken > 5):
         await room.press(room.members[game.due[0]], Action.STEAL if game.offer else Action.FLIP)
     await shoot("steal")
+    await room.surrender(ana)
+
+    shoe.next.append(opening_with(0, "strategy"))
+    await room.start(rules="strategy")
+    while (game := await room.game()).battles < 4 or game.last.wars or len(game.lays) != 1:
+        await room.press(room.members[game.due[0]], Action.CARD if game.choosing else Action.FLIP)
+    await shoot("strategy")
     await room.surrender(ana)
 
     await room.challenge(cy)
