@@ -25,8 +25,12 @@ class SendAttempt:
         self.pending, self.rendered, self._channel = pending, rendered, rendered.place.channel
 
     async def run(self) -> PostedMessage | None:
-        """Make the calls, and return the message that now shows the page, if any does."""
+        """Make the calls, and return the message that was edited or posted.
+
+        Return None if the message was deleted, needs no post, or must be drawn again first.
+        """
         pending, posted = self.pending, self.pending.posted
+        # A response to an interaction, whose message's ID we never learned.
         unconfirmed = posted if posted and posted.original and not posted.message else None
         if response := pending.response_in_doubt or unconfirmed:
             # That response may have posted the message, so look for it before posting another.
@@ -72,11 +76,11 @@ class SendAttempt:
             with pending.while_posting():
                 new = await self._transport.post(self._channel, known, page, nonce, self._only_once)
         except NoAnswer:
-            # Even if the page stops being worth posting, its buttons must then be taken away.
+            # The post may have arrived. We need its ID, so that we can remove its buttons later.
             pending.post_in_doubt |= bool(page.rows)
             raise
         pending.post_in_doubt = False
-        if pending.call_in_doubt:  # the nonce may have fetched an earlier post, of an older state
+        if pending.call_in_doubt:  # Discord may have returned an older post with this nonce
             pending.resend()
         return new
 

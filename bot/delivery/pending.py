@@ -16,14 +16,16 @@ _LATE_CALL_SECONDS = 45  # how long a call that timed out may still take effect
 @dataclass(slots=True, eq=False)
 class PendingUpdate:
     message_key: MessageKey
-    version: int = 0  # the newest version of the row that has been committed
+    version: int = 0  # the newest committed version of the game, lobby or notice that it shows
     shown: int = _UNSURE  # the version that the posted message is sure to have reached
     final: bool = False  # whether the row will never change after `version`
-    skipped: int | None = None  # a version that had no channel, so must not be saved as `shown`
+    # A version that was not sent, since its thread was still being made. It was never `shown`.
+    skipped: int | None = None
 
     posted: PostedMessage | None = None
     saved_post: PostedMessage | None = None  # what the database holds for `posted`
-    spare_token: PostedMessage | None = None  # a newer token: it can post but cannot edit `posted`
+    # Holds a later interaction's token, which can post a new message but cannot edit `posted`.
+    spare_token: PostedMessage | None = None
     spare_channel: int | None = None  # the channel where `spare_token` would post
     lost_message: int = 0  # the ID of a message that can no longer be edited
     replaced: tuple[PostedMessage, ...] = ()  # older posts that are yet to be marked as old
@@ -62,7 +64,7 @@ class PendingUpdate:
         return bool(unsure or (self.posted and self.posted.message > message))
 
     def resend_after_late_call(self) -> None:
-        """Once a timed-out call can no longer land, send again, in case it covered a newer one."""
+        """Send again once a timed-out call can no longer land and overwrite a newer version."""
         if self.late_call_until and monotonic() >= self.late_call_until:
             self.late_call_until, self.call_in_doubt = 0, True
             self.resend()
@@ -75,7 +77,7 @@ class PendingUpdate:
         """Keep the newer of the known post and this one, and list any message that it replaces."""
         old, self.posted = self.posted, newest(self.posted, posted)
         if old and posted and 0 < old.message < posted.message:
-            # If one token served both, the edit failed, and the token now edits the new message.
+            # The old message is lost if its edit failed, or if its token now edits the new one.
             is_lost = old.message == self.lost_message or (old.token and old.token == posted.token)
             self.replaced += () if is_lost else (old,)
 

@@ -4,7 +4,8 @@ When SQLite splits a page, it can leave a stray copy of a row behind, which no q
 `secure_delete` misses. Deleting the rows around it, and inserting them again, wipes that copy.
 
 A small `members` table is rewritten whole, as part of the deletion. A large one would keep other
-writes waiting, so it is wiped in short steps. Those are stored, and so outlast a kill.
+writes waiting, so it is wiped in short steps. The steps are saved in the database, so they resume
+after a crash.
 """
 
 from collections.abc import Iterable
@@ -13,7 +14,8 @@ from bot.model.member import Member
 from bot.store.database import Database, Sql
 
 _MOST_REWRITTEN_WHOLE = 20_000  # rows
-_REACH_IN_INDEX, _REACH_IN_TABLE = 450, 225  # rows, or about three pages of each
+# How many rows to rewrite on each side of a deleted row. Each figure fills about three pages.
+_REACH_IN_INDEX, _REACH_IN_TABLE = 450, 225
 _INDEX_OF_IDS = "sqlite_autoindex_members_1"  # SQLite's name for UNIQUE (user, server)
 
 
@@ -35,13 +37,13 @@ async def take_step(db: Database, retry_at: float) -> bool:
     """Take the next stored step, if there is one. Return True if another step is due at once.
 
     Each deleted member's row is a step. The last step rebuilds the index of IDs, since only that
-    reaches the index's inner pages. It gives way to other writes, and is then due at `retry_at`.
+    reaches the index's inner pages. If another write interrupts it, it is retried at `retry_at`.
     """
     if not await db.live.run("SELECT 1 FROM wipes"):
         return False
     if await _wipe_one_row(db):
         return True
-    await db.empty_log()  # which still holds the pages as they were
+    await db.empty_log()  # the write-ahead log still holds the old pages
     is_rebuilt = await db.reindex_while_idle(_INDEX_OF_IDS)
     await db.empty_log()
     # Another member may have been deleted during the rebuild.

@@ -21,11 +21,11 @@ SHARED_SCORE = "daily"  # the notice's topic, as it is stored
 
 
 class SharedScore(NamedTuple):
-    """A score to post in a channel. Anyone may read it, so it holds no card."""
+    """A score to post in a channel. It reveals no card, which would spoil the deal."""
 
     day: int
     score: int
-    par: int
+    par: int  # the day's score to beat
     streak: int
     gains: list[game.Gain]
     closed_day: int  # the latest day that has closed

@@ -32,8 +32,8 @@ async def tick(services: BotServices, tournament_id: int) -> None:
     if not tournament.over:
         await games.unseat_dropouts(services, tournament)  # in case a kill cut that short
     if tournament.phase is Phase.PLAYING:
-        show_deadline = partial(games.show_deadline, tournament.deadline)
-        await games.change_each(services, tournament, show_deadline)
+        set_deadline = partial(games.set_deadline, tournament.deadline)
+        await games.change_each(services, tournament, set_deadline)
     elif is_due and tournament.phase in _FINISHING:
         await _finish_games(services, tournament)
 

@@ -26,16 +26,16 @@ async def change_each(
     for table_id in tournament.in_play:
         try:
             await services.dealer.instruct(table_id, change)
-        except Refusal:
+        except Refusal:  # the dealer refuses a saved game that it cannot load
             unreadable.append(table_id)
     return unreadable
 
 
-def show_deadline(deadline: float, table: Table) -> None:
+def set_deadline(deadline: float, table: Table) -> None:
     if (place := placing.place_in_bracket(table)) and place.deadline != deadline:
         placing.set_place_in_bracket(table, place._replace(deadline=deadline))
-        # To spare an edit, a table that nobody has pressed is not drawn again until somebody does.
-        table.version += any(seat.pressed for seat in table.seats)
+        if any(seat.pressed for seat in table.seats):  # else the first press will show it
+            table.version += 1  # which redraws the message
 
 
 def lock_on_auto(table: Table) -> None:
@@ -45,7 +45,10 @@ def lock_on_auto(table: Table) -> None:
 
 
 def close_cancelled(cancelled_by: int | None, table: Table) -> None:
-    """Close the table with no result, unless that would spare the canceller a loss."""
+    """Close the table with no result, unless the canceller has played a card at it.
+
+    In that case they surrender, so that cancelling spares them no loss. The others finish on Auto.
+    """
     game = table.game
     own = next((n for n, seat in enumerate(table.seats) if seat.member.id == cancelled_by), None)
     if own is None or game.step == 0 or own in left_before_a_card(game.log):

@@ -41,6 +41,7 @@ async def set_terms(
         lobby = await _own_lobby(services, sql, request, lobby_id)
         variant = await find_variant(sql, lobby.server, rules) if rules else lobby.variant
         lobby.length_chosen |= length is not None
+        # Games with a hand have a default length of their own, used unless the host chose one.
         if not lobby.length_chosen and variant.duel.hand_size != lobby.variant.duel.hand_size:
             _, length = await choose_terms(sql, lobby.server, rules)
         terms = variant, length or lobby.length
@@ -58,6 +59,7 @@ async def set_terms(
 async def cancel(
     services: Services, request: Request, lobby_id: int, *, moderator: bool = False
 ) -> LobbyOutcome:
+    """End a lobby. It shows as cancelled if its host did that, and as closed if a moderator did."""
     async with services.db.transaction() as sql:
         lobby = await open_lobbies.find(sql, request.place, lobby_id, services.clock)
         if not moderator:
@@ -68,9 +70,10 @@ async def cancel(
 
 
 async def close_lobbies_of(services: Services, request: Request, person: Person) -> bool:
-    """For a moderator, close the lobbies that a person hosts here, or else those they are in.
+    """For a moderator, close the lobbies that a person hosts in this channel.
 
-    Return whether there were any. Nothing is closed while the person is playing a game here.
+    If they host none, close those in which they are a guest. Close nothing while they are playing
+    a game here. Return whether any lobby was closed.
     """
     async with services.db.transaction() as sql:
         if await tables.seated_at(sql, *request.place, person.user):

@@ -1,7 +1,8 @@
 """Deleting a user's data ("forgetting" them), and removing them from whatever they had joined.
 
-Only a server's own process may change its games and lobbies. So the user's ID and name are erased
-everywhere at once, and each other process is left a timer that is already due, to do the rest.
+Only the process that runs a Discord server's shard may change that server's games and lobbies.
+So the user's ID and name are erased everywhere at once, and the rest is queued for the other
+processes, which each do their part with `finish`.
 """
 
 from contextlib import suppress
@@ -21,7 +22,9 @@ from bot.store.records import boards, results
 if TYPE_CHECKING:
     from bot.play.services import Services
 
-_WIPE_RETRY_SECONDS = 20  # after the wipe has given way to another write
+# After another write has interrupted the wipe. It must not fall in step with the health check's
+# regular write, so it is no whole number.
+_WIPE_RETRY_SECONDS = 20.7
 
 
 class Erasure:
@@ -48,12 +51,15 @@ class Erasure:
         services.clock.wake_by(0)  # a wipe may be due
 
     async def wipe_some(self) -> bool:
-        """Wipe a little of what forgotten users left in the file. Return True to go on at once."""
+        """Take one step of the wiping in `bot.store.wipes`. Return True if another is due now."""
         return await wipes.take_step(self._db, self._services.clock.now() + _WIPE_RETRY_SECONDS)
 
     async def wipe_all(self) -> None:
-        """Finish any wipe now. Call this while nobody can play, since it may take some seconds."""
-        with suppress(NotSaved):  # the steps that are left stay stored, for the timers
+        """Take all the steps now, and leave any that fails to the timers.
+
+        Call this while nobody can play, since it may take some seconds.
+        """
+        with suppress(NotSaved):
             while await self.wipe_some():
                 pass
 

@@ -27,7 +27,7 @@ from bot.store.database import Database, Sql
 Move: TypeAlias = Callable[[Table, int], None]
 
 _PRESSES_KEPT = 8  # interaction IDs that a table remembers, to ignore a repeated one
-_ALLOWED_WHEN_LOCKED = moves.come_back, moves.surrender  # neither takes a seat back from Auto
+_ALLOWED_ON_AUTO = moves.come_back, moves.surrender  # neither takes a seat back from Auto
 
 
 class Reply(Enum):
@@ -98,7 +98,7 @@ class Dealer:
         """
         async with self._live_tables.hold(table_id) as table:
             seat = _seat_of(request, table, may_be_out=move is moves.come_back)
-            if table.locked_on_auto and move not in _ALLOWED_WHEN_LOCKED and not table.over:
+            if table.locked_on_auto and move not in _ALLOWED_ON_AUTO and not table.over:
                 raise Refusal(Reason.TIME_UP)
             await self._update_name(table, seat, request.person)
             before, was_pinged = _Progress.of(table), table.seats[seat].pinged

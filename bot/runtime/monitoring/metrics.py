@@ -90,8 +90,10 @@ class BotMetrics(Metrics):
 
         async def timed(interaction: discord.Interaction) -> None:
             began = perf_counter()
-            await answer(interaction)
-            seconds.observe(perf_counter() - began)
+            try:
+                await answer(interaction)
+            finally:
+                seconds.observe(perf_counter() - began)
             presses.inc()
 
         return timed

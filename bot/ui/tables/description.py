@@ -1,9 +1,15 @@
 """The text of a table's embed: what just happened, how the players stand, and who does what next.
 
-After its first battles, a duel with pictures takes six lines of a phone: a title, a verdict, two
-seats, a prompt, and one spare line. That goes to the first of these that has something to say: what
-is special about the battle, how a war works, the card that leads the next battle, the battles that
-Auto skipped, the clock, the footer.
+After its first battles, a two-player game with pictures must fit six lines of a phone. Five are
+fixed: the title, who won the battle, the two seats, and the prompt. The spare line shows the first
+of these that applies:
+
+1. What is special about the battle, such as a theft.
+2. How a war works.
+3. The card that leads the next battle.
+4. The battles that Auto skipped.
+5. The clock.
+6. The footer.
 """
 
 from typing import NamedTuple
@@ -57,11 +63,11 @@ def text_and_footer(table: TableView) -> tuple[str, str | None]:
 
 def _in_brief(table: TableView, news: str, names: list[str]) -> tuple[str, str | None]:
     """Write the text and footer of a later battle, dropping what a phone has no room for."""
-    is_special = "\n" in news or table.game.offer is not None
+    is_special = "\n" in news or table.game.offer is not None  # a second line tells of drama
     skipped, clock, footer = _extras(table, is_special=is_special)
-    # A chance that goes against the counts looks like a bug, unless a footer explains it.
+    # If the player with fewer cards is likelier to win, hide the % unless a footer explains why.
     odds = footer is not None or seats.surprising_favourite(table.shown, table.level) is None
-    prompt = _next_step(table, names, has_room=_is_roomy(table) or not is_special)
+    prompt = _next_step(table, names, has_spare_line=_may_exceed_six_lines(table) or not is_special)
     return lines(skipped, news, _seat_lines(table, names, odds=odds), clock, prompt), footer
 
 
@@ -69,14 +75,14 @@ def _extras(table: TableView, *, is_special: bool) -> _Extras:
     """Return the optional lines for which there is room."""
     skipped = table.recap and battles.skipped(table.recap)
     extras = _Extras(skipped, prompts.clock(table), _reminder(table))
-    if _is_roomy(table):
+    if _may_exceed_six_lines(table):
         return extras._replace(footer=lines(extras.footer, prompts.about_won_piles(table)))
     is_spare_line_taken = is_special or table.game.battle.wars or _has_next_cards(table)
     return _Extras() if is_spare_line_taken else extras.only_the_first()
 
 
-def _is_roomy(table: TableView) -> bool:
-    """Whether the table may take more than the six lines of a duel with pictures."""
+def _may_exceed_six_lines(table: TableView) -> bool:
+    """Whether the table has more than two seats, or no picture."""
     return len(table.seats) > 2 or not table.settings.pictures
 
 
@@ -90,7 +96,7 @@ def _for_newcomers(table: TableView, news: str, names: list[str]) -> str:
         news,
         _seat_lines(table, names),
         prompts.clock(table),
-        _next_step(table, names, has_room=True),
+        _next_step(table, names, has_spare_line=True),
         None if chooser is None else prompts.how_to_choose_top(names[chooser]),
     )
 
@@ -99,7 +105,7 @@ def _seat_lines(table: TableView, names: list[str], *, odds: bool = True) -> str
     notes = [_note(table, seat) for seat in range(len(table.seats))]
     battle, game, level = battle_shown(table), table.shown, table.level
     pictured = table.settings.pictures
-    roomy = _is_roomy(table) or table.game.battles <= prompts.FIRST_BATTLES
+    roomy = _may_exceed_six_lines(table) or table.game.battles <= prompts.FIRST_BATTLES
     return seats.seat_lines(
         battle, game, names, notes, pictured=pictured, odds=odds, level=level, roomy=roomy
     )
@@ -117,13 +123,13 @@ def _note(table: TableView, seat: int) -> str | None:
     return None if table.running else say("Auto")
 
 
-def _next_step(table: TableView, names: list[str], *, has_room: bool) -> str:
+def _next_step(table: TableView, names: list[str], *, has_spare_line: bool) -> str:
     """Say who must do what next, after any cards already played for the next battle."""
     if table.running:
         return prompts.auto_is_playing(table)
-    prompt = prompts.waiting_for(table.game, names, explain_war=has_room)
+    prompt = prompts.waiting_for(table.game, names, explain_war=has_spare_line)
     if _has_next_cards(table):
-        return lines(hands.played_next(table.game, names) if has_room else None, prompt)
+        return lines(hands.played_next(table.game, names) if has_spare_line else None, prompt)
     return lines(*_flipped_early(table, names), prompt)
 
 
@@ -144,7 +150,10 @@ def _flipped_early(table: TableView, names: list[str]) -> list[str | None]:
 
 
 def _reminder(table: TableView) -> str:
-    """Write the footer of an ordinary battle. Having one keeps Flip in place between presses."""
+    """Write the footer of an ordinary battle.
+
+    There is always one, so that the embed keeps its height and the Flip button does not move.
+    """
     game = table.shown
     if flips_for := _whom_auto_flips_for(table):
         return flips_for
