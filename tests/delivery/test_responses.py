@@ -2,6 +2,7 @@
 
 import asyncio
 
+from bot.delivery.transport import uploads
 from bot.play.clock import MINUTE
 from bot.ui.undelivered import LOCKED
 from tests.faults.duel import Duel
@@ -29,6 +30,17 @@ async def test_once_an_edit_loses_its_picture_every_edit_uploads_one(bot, duel):
     await duel.flip(duel.ana)
     await bot.discord.quiet()
     assert [len(call.files) for call in duel.calls()[before:]] == [1, 1]
+
+
+async def test_a_kept_picture_is_checked_again_once_the_last_check_is_old(bot, duel, monkeypatch):
+    async def is_checked():
+        await duel.play_round()
+        return "with_response" in duel.calls()[-2].params
+
+    monkeypatch.setattr(uploads, "_TRUST_SECONDS", 10)
+    assert [await is_checked(), await is_checked()] == [True, False]
+    await asyncio.sleep(10)
+    assert await is_checked()
 
 
 async def test_a_press_on_a_table_over_fifty_minutes_old_posts_a_fresh_one(duel):

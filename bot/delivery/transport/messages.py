@@ -102,8 +102,8 @@ class DiscordMessages:
         kept = keep_picture(pressed, picture_name(page))
 
         def call(page: Page, files: Any) -> Awaitable[Any]:
-            edit = edit_of(page, files)
-            update = self.updates.send(interaction, edit, files, result=files is kept)
+            edit, check = edit_of(page, files), files is kept and self._uploads.doubts_keeping
+            update = self.updates.send(interaction, edit, files, result=check)
             return self._first_response(interaction, update)
 
         await self._uploads.send((interaction.channel_id, False), page, call, kept)

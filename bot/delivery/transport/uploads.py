@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 import discord
@@ -16,9 +17,10 @@ from bot.ui.page import Page
 log = logging.getLogger(__name__)
 
 Call: TypeAlias = Callable[[Page, Any], Awaitable[Any]]
-"""Sends a page with the given files. An edit returns the edited message's JSON."""
+"""Sends a page with the given files. An edit returns the edited message's JSON, or None."""
 
 _NO_PICTURES_SECONDS = 300  # how long to send no pictures to a place that refused one
+_TRUST_SECONDS = 1  # after one kept picture is checked, a busy bot checks no more for this long
 
 
 class Sent(NamedTuple):
@@ -32,6 +34,12 @@ class Uploads:
     def __init__(self) -> None:
         self._refused: TTLCache[object, bool] = TTLCache(10_000, _NO_PICTURES_SECONDS, monotonic)
         self._may_keep = True  # Discord does not promise that an edit can keep a picture
+        self._kept_at = -inf  # when an edit was last seen to keep one
+
+    @property
+    def doubts_keeping(self) -> bool:
+        """Whether to ask for an edited message back, to see that it has kept its picture."""
+        return monotonic() - self._kept_at >= _TRUST_SECONDS
 
     async def send(self, where: object, page: Page, call: Call, kept: Any = None) -> Sent:
         """Make the call with the page's files, or without them if Discord refuses them.
@@ -41,7 +49,10 @@ class Uploads:
         """
         await next_stage()
         if kept is not None and self._may_keep and (sent := await _try_files(page, call, kept)):
+            if sent.result is None:
+                return sent
             if not _lost_its_picture(sent.result):
+                self._kept_at = monotonic()
                 return sent
             self._may_keep = False
             log.warning("An edit lost the picture that it kept, so all now upload theirs")
