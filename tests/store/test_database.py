@@ -1,12 +1,14 @@
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
+import aiosqlite
 import pytest
 
 from bot.model.member import Person
 from bot.model.storage import NotSaved
 from bot.store import members
+from bot.store.database import Sql
 
 ADD = "INSERT INTO servers (id) VALUES (?)"
 COUNT = "SELECT count(*) FROM servers"
@@ -107,3 +109,20 @@ async def test_a_cancelled_commit_fails_only_its_own_writes(db, has_started):
     await db.write(ADD, 3)
     assert await db.live.column("SELECT id FROM servers ORDER BY id") == [2, 3]
     assert isinstance(outcome, NotSaved)
+
+
+@pytest.mark.sqlite
+async def test_every_call_to_sqlite_s_thread_is_counted(db, monkeypatch):
+    """Automatic play lets that thread run only while `under_way` says that it has work."""
+    counts, execute = [], aiosqlite.Connection._execute
+
+    async def counted(*arguments):
+        counts.append(Sql.under_way)
+        return await execute(*arguments)
+
+    with monkeypatch.context() as patch, suppress(KeyError):
+        patch.setattr(aiosqlite.Connection, "_execute", counted)
+        async with db.transaction() as sql:
+            await sql.each("INSERT INTO servers (id) VALUES (?)", [(1,), (2,)])
+            raise KeyError  # for a rollback
+    assert set(counts) == {1}

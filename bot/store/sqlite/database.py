@@ -49,7 +49,7 @@ class SqliteSql(Sql):
 
     async def each(self, query: str, rows: Iterable[Sequence[object]]) -> None:
         cursor = await _checked(self.connection.executemany(query, rows))
-        await cursor.close()  # or garbage collection could reset a statement that is in use
+        await _checked(cursor.close())  # or garbage collection could reset a statement in use
 
     async def begin(self) -> None:
         await self.run("BEGIN IMMEDIATE")
@@ -58,7 +58,7 @@ class SqliteSql(Sql):
         await self.run("COMMIT")
 
     async def roll_back(self) -> None:
-        await self.connection.rollback()
+        await _checked(self.connection.rollback())
 
     async def rewrite(self, table: str) -> None:
         await self._refill(table)
@@ -82,7 +82,10 @@ class SqliteSql(Sql):
 
 
 async def _checked(call: Awaitable[T]) -> T:
-    """Await a call to SQLite. Turn a temporary error, such as a full disk, into `NotSaved`."""
+    """Await a call to SQLite. Turn a temporary error, such as a full disk, into `NotSaved`.
+
+    Every call must come through here, or automatic play can starve SQLite's thread of the GIL.
+    """
     Sql.under_way += 1
     try:
         return await call
