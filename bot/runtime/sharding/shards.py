@@ -36,6 +36,7 @@ class ShardedBot(commands.AutoShardedBot):
         self._tasks: set[asyncio.Task[None]] = set()
         self._has_ended = False
         self._connection.parsers["READY"] = self._parse_ready
+        self._connection.parsers["INTERACTION_CREATE"] = self._parse_interaction
 
     @property
     def own_shards(self) -> Sequence[int]:
@@ -106,6 +107,13 @@ class ShardedBot(commands.AutoShardedBot):
             state._remove_guild(state._guilds[server])
         self.dispatch("shard_identified", shard)
         state.parse_ready(ready)
+
+    def _parse_interaction(self, interaction: Any) -> None:
+        """Parse an interaction. To save CPU, skip who is behind the pressed message."""
+        if message := interaction.get("message"):
+            for key in ("author", "member", "interaction", "interaction_metadata"):
+                message.pop(key, None)
+        self._connection.parse_interaction_create(interaction)
 
     def _schedule_event(self, *arguments: Any, **keywords: Any) -> asyncio.Task[None]:
         """Track the task that discord.py starts for each event handler, so that `close` ends it."""
