@@ -47,6 +47,8 @@ class Uploads:
         `kept` stands in for files that the message has already. Once a picture has been refused,
         none is sent to the same `where` for a while.
         """
+        if not page.uploads:
+            return Sent(await call(page, []), "")
         await next_stage()
         if kept is not None and self._may_keep and (sent := await _try_files(page, call, kept)):
             if sent.result is None:
@@ -63,7 +65,7 @@ class Uploads:
             await next_stage()
             if sent := await _try_files(page, call, files):
                 return sent
-        result = await call(page.without_uploads() if page.uploads else page, [])
+        result = await call(page.without_uploads(), [])
         if files and optional:
             self._refused[where] = True
         return Sent(result, "")
