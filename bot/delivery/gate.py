@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import discord
+from cachetools import FIFOCache
 from discord import Interaction, app_commands
 
 from bot.delivery.access import is_member, server_of
@@ -39,7 +39,7 @@ class InteractionGate:
         self.under_way: set[asyncio.Task[object]] = set()  # the tasks that handle interactions
         self.closing = False  # whether the bot is shutting down
         self.banned: frozenset[int] = frozenset()  # from WARBOT_BANNED
-        self._seen: OrderedDict[int, bool] = OrderedDict()  # by interaction ID
+        self._seen: FIFOCache[int, bool] = FIFOCache(_INTERACTIONS_KEPT)  # by interaction ID
         self._no_ops = limits.Meter(limits.NO_OP_SECONDS, monotonic)  # requests that move no card
 
     async def admit(self, interaction: Interaction, *, may_move: bool) -> bool:
@@ -51,8 +51,6 @@ class InteractionGate:
         if interaction.id in self._seen:  # Discord can deliver an event twice
             return False
         self._seen[interaction.id] = True
-        if len(self._seen) > _INTERACTIONS_KEPT:
-            self._seen.popitem(last=False)
         if task := asyncio.current_task():
             self.under_way.add(task)
             task.add_done_callback(self.under_way.discard)

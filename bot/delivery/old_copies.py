@@ -1,7 +1,8 @@
 """Editing a message that a newer post has replaced, so that it stops asking anyone to act."""
 
 import logging
-from collections import OrderedDict
+
+from cachetools import LRUCache
 
 from bot.delivery.rendering import RenderedMessage
 from bot.delivery.transport.errors import DeliveryError
@@ -19,15 +20,12 @@ class OldCopies:
 
     def __init__(self, transport: DiscordMessages) -> None:
         self._transport = transport
-        self._last_shown: OrderedDict[int, GameView] = OrderedDict()  # by message ID
+        self._last_shown: LRUCache[int, GameView] = LRUCache(_MESSAGES_REMEMBERED)
 
     def note_shown(self, posted: PostedMessage | None, rendered: RenderedMessage) -> None:
         """Remember the battle that a message shows. Names are not kept: they may be deleted."""
         if posted and rendered.game:
             self._last_shown[posted.message] = rendered.game
-            self._last_shown.move_to_end(posted.message)
-            if len(self._last_shown) > _MESSAGES_REMEMBERED:
-                self._last_shown.popitem(last=False)
 
     async def retire(self, old: PostedMessage, newest: RenderedMessage) -> None:
         """Mark a replaced message as old. It keeps the battle that it showed, if that is known."""

@@ -96,7 +96,7 @@ def body_of(payload: dict[str, Any], files: Any) -> dict[str, Any]:
 
 
 def _form_field(number: int, file: Any) -> dict[str, Any]:
-    data = file.fp.getvalue()  # aiohttp sends bytes with less work than a file
+    data = file.fp.getvalue()  # `FormSender` joins the form from plain bytes
     return {
         "name": f"files[{number}]",
         "value": data,
