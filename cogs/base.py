@@ -9,6 +9,7 @@ from discord.app_commands import Choice, locale_str
 from discord.ext import commands
 
 from bot.delivery.access import server_of
+from bot.delivery.pressed import is_on_private_message
 from bot.delivery.services import BotServices
 from bot.engine.variants import PRESETS
 from bot.model.place import is_conversation
@@ -103,8 +104,7 @@ def require_manager(interaction: Interaction, granted: int | None) -> None:
 
     A server can grant a manager's command to anyone, but Discord checks that only for the command.
     """
-    asked_in_private = interaction.message and interaction.message.flags.ephemeral
-    if not (asked_in_private and granted == interaction.user.id):
+    if not (is_on_private_message(interaction) and granted == interaction.user.id):
         require_permission(interaction, "manage_guild")
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from discord import Interaction, app_commands
 from bot.delivery.access import is_member, server_of
 from bot.delivery.banned import ban_on
 from bot.delivery.interactions import person_of
+from bot.delivery.pressed import pressed_message
 from bot.delivery.transport.messages import is_answered
 from bot.model.place import is_conversation
 from bot.model.storage import NotSaved
@@ -88,7 +88,7 @@ class InteractionGate:
         server = server_of(interaction)
         # In a server, a user who is no member of it has no nickname there to note.
         kind = discord.Member if interaction.guild_id else discord.User
-        named = () if interaction.message else (value for _, value in interaction.namespace)
+        named = (value for _, value in interaction.namespace) if interaction.command else ()
         for user in (interaction.user, *named):
             if isinstance(user, kind):
                 with suppress(NotSaved):
@@ -131,23 +131,13 @@ class InteractionGate:
 
 def speak_as(interaction: Interaction) -> None:
     """Use the pressed message's language for the rest of the task, or else the member's."""
-    own = language_of(interaction.locale.value)
-    spoken.set(language_of_labels(_labels_on(interaction.message), own))
-
-
-def _labels_on(message: discord.Message | None) -> Iterator[str]:
-    """Yield the labels of a message's buttons, and the prompts of its menus."""
-    for row in message.components if message else ():
-        for control in row.children if isinstance(row, discord.ActionRow) else ():
-            label = control.label if isinstance(control, discord.Button) else control.placeholder
-            if label:
-                yield label
+    own, pressed = language_of(interaction.locale.value), pressed_message(interaction)
+    spoken.set(language_of_labels(pressed.labels(), own) if pressed else own)
 
 
 def _is_hot_path(interaction: Interaction) -> bool:
     """Whether this is a press or `/flip`, which must be quick. A move saves a new name anyway."""
-    command = None if interaction.message else interaction.command
-    return command is None or command.name == "flip"
+    return interaction.command is None or interaction.command.name == "flip"
 
 
 def _has_unknown_choice(interaction: Interaction) -> bool:

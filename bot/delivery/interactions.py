@@ -3,6 +3,7 @@
 import discord
 
 from bot.delivery.access import response_to, server_of
+from bot.delivery.pressed import pressed_message
 from bot.model.member import Person
 from bot.model.shards import TIME_SHIFT
 from bot.play.clock import MINUTE
@@ -15,7 +16,9 @@ _OLD_MESSAGE = 50 * MINUTE * 1000 << TIME_SHIFT
 
 
 def request_of(interaction: discord.Interaction) -> Request:
-    pressed = None if is_private_note(interaction.message) else interaction.message
+    pressed = pressed_message(interaction)
+    if pressed and pressed.is_private_note:  # such a press is answered as a command is
+        pressed = None
     return Request(
         id=interaction.id,
         server=server_of(interaction),
@@ -36,8 +39,3 @@ def the_bot(interaction: discord.Interaction) -> Person:
 
 def person_of(user: discord.abc.User) -> Person:
     return Person(user.id, user.display_name, user.bot)
-
-
-def is_private_note(message: discord.Message | None) -> bool:
-    """Whether a message is private text, and not a lobby or table that Discord forced private."""
-    return message is not None and message.flags.ephemeral and not message.embeds

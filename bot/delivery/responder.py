@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, TypeAlias
 from discord import Interaction
 
 from bot.delivery.access import response_to
-from bot.delivery.interactions import is_private_note
 from bot.delivery.pending import PendingUpdate
+from bot.delivery.pressed import is_on_private_message, pressed_message
 from bot.delivery.transport.errors import ANSWERED, LOCKED, AddressBlocked, DeliveryError
 from bot.delivery.transport.messages import is_answered
 from bot.model.messages import TABLES, MessageKey, PostedMessage
@@ -56,11 +56,13 @@ class Responder:
     async def replace(self, interaction: Interaction, page: Page) -> None:
         """Turn the pressed message into this page."""
         if await _is_refused(self._transport.rewrite(interaction, page)):
-            await self._tell(interaction, page if _is_private(interaction) else _only_for_you(page))
+            was_private = is_on_private_message(interaction)
+            await self._tell(interaction, page if was_private else _only_for_you(page))
 
     async def reply_or_replace(self, interaction: Interaction, page: Page) -> None:
         """Replace the pressed message if it is private, or else reply in private."""
-        await (self.replace if _is_private(interaction) else self.reply)(interaction, page)
+        answer = self.replace if is_on_private_message(interaction) else self.reply
+        await answer(interaction, page)
 
     async def follow_up(self, interaction: Interaction, page: Page) -> None:
         """Add a private message to an interaction that has had its response."""
@@ -79,7 +81,8 @@ class Responder:
     ) -> None:
         """Answer in private, and have a public message sent again, in case it has been deleted."""
         with self._outbox.responding(about) as pending:
-            answer = self.replace if is_private_note(interaction.message) else self.reply
+            pressed = pressed_message(interaction)
+            answer = self.replace if pressed and pressed.is_private_note else self.reply
             await answer(interaction, page)
             _leave_to_outbox(interaction, pending)
 
@@ -141,7 +144,8 @@ class Responder:
         except DeliveryError as error:
             if not (error.needs_new_message or error.forbidden):
                 raise
-        if pending.may_have_replaced(interaction.message.id if interaction.message else 0):
+        pressed = pressed_message(interaction)
+        if pending.may_have_replaced(pressed.id if pressed else 0):
             # Of two replacements, the older would keep live buttons for ever.
             await self._transport.respond(interaction, page._replace(rows=()), private=True)
             _leave_to_outbox(interaction, pending)
@@ -165,11 +169,6 @@ def _leave_to_outbox(interaction: Interaction, pending: PendingUpdate) -> None:
     """Have the outbox send the message, and let it post through this token if it must."""
     pending.spare_token, pending.spare_channel = response_to(interaction), interaction.channel_id
     pending.resend()
-
-
-def _is_private(interaction: Interaction) -> bool:
-    """Whether the interaction is a press on a private message."""
-    return interaction.message is not None and interaction.message.flags.ephemeral
 
 
 def _only_for_you(page: Page) -> Page:

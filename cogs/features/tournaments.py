@@ -8,6 +8,7 @@ from discord.app_commands import Range
 
 from bot.delivery import access
 from bot.delivery.interactions import request_of
+from bot.delivery.pressed import pressed_message
 from bot.engine.rules import MAX_SEATS, MIN_SEATS, Length
 from bot.features.tournaments import cancelling, requests, signups
 from bot.features.tournaments.controls import TournamentAction, TournamentReason
@@ -218,8 +219,8 @@ class TournamentCog(WarCog, name="tournament"):
     async def my_table(self, interaction: Interaction, tournament: int) -> None:
         """Check the member in, and link to their table. If they have none, say how they stand."""
         found = await requests.check_in(self.services, request_of(interaction), tournament)
-        user, pressed = interaction.user.id, interaction.message and interaction.message.id
-        if found.over and found.posted and found.posted.message == pressed:
+        user, pressed = interaction.user.id, pressed_message(interaction)
+        if found.over and found.posted and pressed and found.posted.message == pressed.id:
             # A finished bracket has no such button, so its last edit must have failed.
             await self.responder.show_in_place(interaction, found.message_key)
             await self.responder.follow_up(interaction, entrants.standing(found, user))

@@ -12,6 +12,7 @@ from discord import Interaction
 from discord.http import MultipartParameters
 
 from bot.delivery.access import TOKEN_SECONDS, UNKNOWN, has_live_token, may_post, response_to
+from bot.delivery.pressed import pressed_message
 from bot.delivery.transport import tokens
 from bot.delivery.transport.call_once import call_once
 from bot.delivery.transport.errors import (
@@ -28,7 +29,6 @@ from bot.delivery.transport.limiter import RateLimiter
 from bot.delivery.transport.payloads import (
     body_of,
     edit_of,
-    files_on,
     keep_picture,
     picture_name,
     text_of,
@@ -98,7 +98,7 @@ class DiscordMessages:
 
     async def rewrite(self, interaction: Interaction, page: Page) -> PostedMessage:
         """Answer by editing the pressed message."""
-        pressed = interaction.message
+        pressed = pressed_message(interaction)
         kept = keep_picture(pressed, picture_name(page))
 
         def call(page: Page, files: Any) -> Awaitable[Any]:
@@ -128,10 +128,10 @@ class DiscordMessages:
         A menu shows a member's choice until its message is edited, and choosing the same again
         sends nothing. The real answer must then be a follow-up, which a global 429 rules out.
         """
-        pressed, is_menu = interaction.message, "values" in (interaction.data or {})
+        pressed, is_menu = pressed_message(interaction), "values" in (interaction.data or {})
         if not (pressed and is_menu) or self.limiter.is_blocked:
             return False
-        edit = {"attachments": files_on(pressed)}  # a response removes the files that it omits
+        edit = {"attachments": pressed.files()}  # a response removes the files that it omits
         update = self.updates.send(interaction, edit, None, result=False)
         try:
             await self._first_response(interaction, update)

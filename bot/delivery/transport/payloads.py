@@ -8,6 +8,7 @@ from typing import Any
 import discord
 import orjson
 
+from bot.delivery.pressed import PressedMessage
 from bot.ui.controls import Row
 from bot.ui.page import Page
 
@@ -81,7 +82,7 @@ def edit_of(page: Page, files: Any) -> dict[str, Any]:
 
 
 def _attachment(number: int, file: discord.File | dict[str, str]) -> dict[str, Any]:
-    if isinstance(file, dict):  # from `files_on`
+    if isinstance(file, dict):  # from `PressedMessage.files`
         return file
     return {"id": number, "filename": file.filename, "description": file.description}
 
@@ -96,7 +97,7 @@ def body_of(payload: dict[str, Any], files: Any) -> dict[str, Any]:
 
 
 def _form_field(number: int, file: Any) -> dict[str, Any]:
-    data = file.fp.getvalue()  # `FormSender` joins the form from plain bytes
+    data = file.fp.getvalue()  # `BodySender` joins the form from plain bytes
     return {
         "name": f"files[{number}]",
         "value": data,
@@ -122,19 +123,8 @@ def picture_name(page: Page) -> str:
     return page.uploads[0].name if len(page.uploads) == 1 else ""
 
 
-def keep_picture(message: discord.Message | None, name: str) -> list[dict[str, str]] | None:
+def keep_picture(message: PressedMessage | None, name: str) -> list[dict[str, str]] | None:
     """Return the `files` that let an edit keep the named picture. None if the message lacks it."""
     if message is None or not name:
         return None
-    return [file for file in files_on(message) if file["filename"] == name][:1] or None
-
-
-def files_on(message: discord.Message) -> list[dict[str, str]]:
-    """List a message's files, as an edit must if the message is to keep them."""
-    names = {str(attachment.id): attachment.filename for attachment in message.attachments}
-    # Discord lists no file that an embed shows, but the URL ends in /<its ID>/<its name>.
-    for embed in message.embeds:
-        *path, filename = (embed.image.url or "").partition("?")[0].split("/")
-        if path and path[-1].isdigit():
-            names[path[-1]] = filename
-    return [{"id": file_id, "filename": name} for file_id, name in names.items()]
+    return [file for file in message.files() if file["filename"] == name][:1] or None

@@ -12,7 +12,7 @@ from discord.http import Route
 from discord.webhook.async_ import async_context
 
 from bot.delivery.stages import next_stage
-from bot.delivery.transport.forms import FormSender
+from bot.delivery.transport.bodies import BodySender
 from bot.delivery.transport.payloads import body_of
 from bot.model.messages import PostedMessage
 
@@ -52,8 +52,9 @@ class Updates:
         route.webhook_token = interaction.token  # or discord.py would queue all these calls
         body = body_of({"type": _UPDATE, "data": edit}, files)
         params = _WITH_RESULT if result else None
-        form = body.get("multipart")
-        session: Any = FormSender(self._session, form) if form else self._session
+        session: Any = None
+        if self._session:  # a simulator has none, and reads the body from the arguments
+            session, body = BodySender(self._session, body), {}
         await next_stage()
         done = await async_context.get().request(route, session, params=params, **body)
         return done["resource"]["message"] if result else None

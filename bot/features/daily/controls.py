@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from discord import ActionRow, Button, Interaction
+from discord import Interaction
 
 from bot.delivery.games import FeatureGames
 from bot.delivery.interactions import request_of, the_bot
+from bot.delivery.pressed import pressed_message
 from bot.engine.cards import Card
 from bot.engine.rules import Length
 from bot.features.daily import queries
@@ -87,9 +88,9 @@ def _flip_at(step: int, table: Table, seat: int) -> None:
 
 def _step_shown(interaction: Interaction) -> int | None:
     """Return the step that the pressed table shows. Flip lacks it, so read another button's."""
-    for row in interaction.message.components if interaction.message else ():
-        if isinstance(row, ActionRow) and isinstance(first := row.children[0], Button):
-            action, arguments = read_custom_id(first.custom_id or "")
-            if action in (Action.STEAL, Action.CARD):
-                return int(arguments[1])
+    pressed = pressed_message(interaction)
+    for control in pressed.controls() if pressed else ():
+        action, arguments = read_custom_id(control["custom_id"])
+        if action in (Action.STEAL, Action.CARD):
+            return int(arguments[1])
     return None

@@ -8,6 +8,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
+from bot.delivery.pressed import set_message_aside
 from bot.model.shards import ALL_SHARDS, TIME_SHIFT, ShardRange
 from bot.play.clock import monotonic
 from bot.runtime.sharding.identifies import Identifies
@@ -108,12 +109,9 @@ class ShardedBot(commands.AutoShardedBot):
         self.dispatch("shard_identified", shard)
         state.parse_ready(ready)
 
-    def _parse_interaction(self, interaction: Any) -> None:
-        """Parse an interaction. To save CPU, skip who is behind the pressed message."""
-        if message := interaction.get("message"):
-            for key in ("author", "member", "interaction", "interaction_metadata"):
-                message.pop(key, None)
-        self._connection.parse_interaction_create(interaction)
+    def _parse_interaction(self, event: Any) -> None:
+        set_message_aside(event)
+        self._connection.parse_interaction_create(event)
 
     def _schedule_event(self, *arguments: Any, **keywords: Any) -> asyncio.Task[None]:
         """Track the task that discord.py starts for each event handler, so that `close` ends it."""

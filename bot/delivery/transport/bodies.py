@@ -1,23 +1,29 @@
-"""Sending an upload's form in one piece, which takes less CPU than aiohttp's streaming."""
+"""Sending a request's body as ready-made bytes, which takes less CPU than aiohttp's streaming."""
 
 import secrets
 from typing import Any, NamedTuple
 
 import aiohttp
+import orjson
+from yarl import URL
 
 _BOUNDARY = secrets.token_hex(16)  # never shown to members, so no text of theirs can hold it
-_HEADERS = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
+_FORM_HEADERS = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
+_JSON_HEADERS = {"Content-Type": "application/json"}
 
 
-class FormSender(NamedTuple):
-    """Stands in for a session in one of discord.py's calls, and sends its `form` as plain bytes."""
+class BodySender(NamedTuple):
+    """Stands in for a session in one of discord.py's calls, and supplies that call's body."""
 
     session: aiohttp.ClientSession
-    form: list[dict[str, Any]]  # as `body_of` makes it
+    body: dict[str, Any]  # as `body_of` makes it
 
     def request(self, method: str, url: str, **options: Any) -> Any:
-        options |= {"data": _encode(self.form), "headers": _HEADERS}
-        return self.session.request(method, url, **options)
+        if form := self.body.get("multipart"):
+            options |= {"data": _encode(form), "headers": _FORM_HEADERS}
+        else:
+            options |= {"data": orjson.dumps(self.body["payload"]), "headers": _JSON_HEADERS}
+        return self.session.request(method, URL(url, encoded=True), **options)
 
 
 def _encode(form: list[dict[str, Any]]) -> bytes:

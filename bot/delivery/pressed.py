@@ -1,0 +1,64 @@
+"""The message whose button or menu a member has used.
+
+discord.py would build a whole `Message` at every press, which costs much CPU for the little that
+the bot reads of it. So `interaction.message` is always None: call `pressed_message` instead.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import discord
+
+_PRIVATE = discord.MessageFlags.ephemeral.flag
+
+
+class PressedMessage(NamedTuple):
+    id: int
+    is_private: bool
+    json: dict[str, Any]  # the message as Discord sent it
+
+    @property
+    def is_private_note(self) -> bool:
+        """Whether it is private text, and not a lobby or table that Discord forced private."""
+        return self.is_private and not self.json["embeds"]
+
+    def controls(self) -> Iterator[dict[str, Any]]:
+        """Yield the JSON of each of its buttons and menus."""
+        for row in self.json.get("components", ()):
+            yield from row.get("components", ())
+
+    def labels(self) -> Iterator[str]:
+        """Yield the labels of its buttons, and the prompts of its menus."""
+        for control in self.controls():
+            if label := control.get("label") or control.get("placeholder"):
+                yield label
+
+    def files(self) -> list[dict[str, str]]:
+        """List its files, as an edit must if the message is to keep them."""
+        names = {file["id"]: file["filename"] for file in self.json["attachments"]}
+        # Discord lists no file that an embed shows, but the URL ends in /<its ID>/<its name>.
+        for embed in self.json["embeds"]:
+            *path, filename = embed.get("image", {}).get("url", "").partition("?")[0].split("/")
+            if path and path[-1].isdigit():
+                names[path[-1]] = filename
+        return [{"id": file_id, "filename": name} for file_id, name in names.items()]
+
+
+def set_message_aside(event: dict[str, Any]) -> None:
+    """Move an interaction event's message into `data`, which discord.py passes on unparsed."""
+    if message := event.pop("message", None):
+        is_private = bool(message.get("flags", 0) & _PRIVATE)
+        event["data"]["message"] = PressedMessage(int(message["id"]), is_private, message)
+
+
+def pressed_message(interaction: discord.Interaction) -> PressedMessage | None:
+    """Return the message that was pressed, or None if the interaction is a command."""
+    data: Any = interaction.data
+    pressed: PressedMessage | None = data.get("message")
+    return pressed
+
+
+def is_on_private_message(interaction: discord.Interaction) -> bool:
+    """Whether the interaction is a press on a message that only its member can see."""
+    pressed = pressed_message(interaction)
+    return pressed is not None and pressed.is_private
