@@ -32,7 +32,7 @@ def response_to(interaction: discord.Interaction, message: int = 0) -> PostedMes
     if "access" not in interaction.extras:
         interaction.extras["access"] = _access(interaction)
     access: PostedMessage = interaction.extras["access"]
-    return PostedMessage(message, *access[1:]) if message else access
+    return access._replace(message=message) if message else access
 
 
 def _access(interaction: discord.Interaction) -> PostedMessage:

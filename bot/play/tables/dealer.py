@@ -117,7 +117,7 @@ class Dealer:
             reply = _choose_reply(table, request, seat, move, before, after)
             if after != before or was_pinged:
                 table.posted = request.pressed if reply is Reply.IN_PLACE else table.posted
-                await self._commit(table, before, request.response, after=after)
+                await self._commit(table, before, request.response)
             return MoveOutcome(self._live_tables.final_view(table), seat, reply, turned_off)
 
     async def own_table(self, request: Request, table_id: int) -> TableView:
@@ -252,11 +252,10 @@ class Dealer:
         before: _Progress,
         response: PostedMessage | None = None,
         notice: Notice | None = None,
-        after: _Progress | None = None,
     ) -> None:
         """Save the table with `notice`, or else with any notice that the game was cut short."""
         now = self._clock.now()
-        if (after or _Progress.of(table)) != before:
+        if _Progress.of(table) != before:
             _mark_changed(table, now)
         if not (notice or before.over):
             notice = pings.cut_short_notice(table, before.out, now, response)

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from math import nan
-from time import perf_counter
 
 import aiohttp
 import discord
@@ -89,11 +88,8 @@ class BotMetrics(Metrics):
         )
 
         async def timed(interaction: discord.Interaction) -> None:
-            began = perf_counter()
-            try:
+            with seconds.time():
                 await answer(interaction)
-            finally:
-                seconds.observe(perf_counter() - began)
             presses.inc()
 
         return timed
