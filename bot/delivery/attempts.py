@@ -30,13 +30,13 @@ class SendAttempt:
         Return None if the message was deleted, needs no post, or must be drawn again first.
         """
         pending, posted = self.pending, self.pending.posted
-        # A response to an interaction, whose message's ID we never learned.
+        # An interaction's response that was saved with no message ID, which is still 0.
         unconfirmed = posted if posted and posted.original and not posted.message else None
         if response := pending.response_in_doubt or unconfirmed:
             # That response may have posted the message, so look for it before posting another.
             pending.note_posted(await self._transport.find(self._channel, response))
             pending.response_in_doubt = None
-            pending.resend()  # draw it afresh, since only a first post pings
+            pending.resend()  # render it again: if it was posted, its ping must not be repeated
             return None
         if posted and posted.message not in (0, pending.lost_message):
             if self.rendered.remove and await self._transport.remove(self._channel, posted):
@@ -62,7 +62,8 @@ class SendAttempt:
         try:
             edited = await self._transport.edit(self._channel, posted, self.rendered.page)
         except DeliveryError as error:
-            if error.rules_out_fallback or not (error.needs_new_message or self._spare_token):
+            may_post_instead = error.needs_new_message or self._spare_token
+            if error.rules_out_fallback or not may_post_instead:
                 raise
             self.pending.lost_message = posted.message
             return None
@@ -85,17 +86,17 @@ class SendAttempt:
         return new
 
     def _nonce(self) -> str:
-        """Return a nonce that stays the same, even after a restart, until the post is known."""
+        """Return the same nonce at every retry of a post, so that Discord drops the repeats."""
         # Discord keeps a nonce for only a few minutes, so a much later retry can post twice.
-        key, replaced = self.pending.message_key, self.pending.posted
-        text = f"{key.kind} {key.id} {replaced.message if replaced else 0}"
+        key, previous = self.pending.message_key, self.pending.posted
+        text = f"{key.kind} {key.id} {previous.message if previous else 0}"
         return self.rendered.nonce or blake2s(text.encode(), digest_size=12).hexdigest()
 
     @asynccontextmanager
     async def _only_once(self) -> AsyncIterator[None]:
-        """Mark the token as used around a follow-up, so that no retry can post the message twice.
+        """Let a follow-up be sent at most once. It has no nonce, so a retry could post twice.
 
-        A follow-up has no nonce, by which Discord could drop a repeat.
+        The stored token is erased first. If the call fails but may have arrived, it is given up.
         """
         spent = self.pending.posted and self.pending.posted.without_token()
         await self._outbox.save_posted(self.pending, spent)  # first, in case the bot is killed

@@ -17,7 +17,7 @@ _OLD_MESSAGE = 50 * MINUTE * 1000 << TIME_SHIFT
 
 def request_of(interaction: discord.Interaction) -> Request:
     pressed = pressed_message(interaction)
-    if pressed and pressed.is_private_note:  # such a press is answered as a command is
+    if pressed and pressed.is_private_text:  # such a press is answered as a command is
         pressed = None
     return Request(
         id=interaction.id,

@@ -152,7 +152,7 @@ class Outbox:
                 return False
         elif pending.late_call_until and pending.posted == pending.saved_post:
             return False  # it is only waiting to be sent once more
-        elif pending.has_only_shown_to_save:  # that goes with a later commit, and needs no task
+        elif pending.only_shown_is_unsaved:  # that goes with a later commit, and needs no task
             self._stored.save_shown(pending.message_key, pending.shown)
             del self._pending[pending.message_key]
             return False

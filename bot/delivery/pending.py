@@ -18,8 +18,9 @@ class PendingUpdate:
     message_key: MessageKey
     version: int = 0  # the newest committed version of the game, lobby or notice that it shows
     shown: int = _UNSURE  # the version that the posted message is sure to have reached
-    final: bool = False  # whether the row will never change after `version`
-    # A version that was not sent, since its thread was still being made. It was never `shown`.
+    final: bool = False  # whether `version` is the last that there will be
+    # A version that was not sent, since its Discord thread did not exist yet. `shown` is set to it
+    # so that the outbox stops trying, but must not be saved so.
     skipped: int | None = None
 
     posted: PostedMessage | None = None
@@ -28,7 +29,7 @@ class PendingUpdate:
     spare_token: PostedMessage | None = None
     spare_channel: int | None = None  # the channel where `spare_token` would post
     lost_message: int = 0  # the ID of a message that can no longer be edited
-    replaced: tuple[PostedMessage, ...] = ()  # older posts that are yet to be marked as old
+    replaced: tuple[PostedMessage, ...] = ()  # older posts, each due an edit to say "Old copy"
     posting: bool = False  # whether a new message is on its way, so that no other may be posted
 
     # A call is "in doubt" if it got no answer, and so may or may not have taken effect.
@@ -53,24 +54,24 @@ class PendingUpdate:
         return self.shown < self.version
 
     @property
-    def has_only_shown_to_save(self) -> bool:
-        """Whether nothing is left to do but save `shown`, as after most presses."""
+    def only_shown_is_unsaved(self) -> bool:
+        """Whether `shown` is all that the database has yet to be told, as after most presses."""
         is_post_saved = self.posted == self.saved_post and not self.replaced
         return is_post_saved and not self.final and self.shown != self.skipped
 
-    def may_have_replaced(self, message: int) -> bool:
+    def may_have_post_newer_than(self, message: int) -> bool:
         """Whether a post newer than the message with this ID exists, or may exist."""
         unsure = self.posting or self.post_in_doubt or self.response_in_doubt
         return bool(unsure or (self.posted and self.posted.message > message))
 
     def resend_after_late_call(self) -> None:
-        """Send again once a timed-out call can no longer land and overwrite a newer version."""
+        """Call `resend` if a timed-out call can no longer land and overwrite a newer version."""
         if self.late_call_until and monotonic() >= self.late_call_until:
             self.late_call_until, self.call_in_doubt = 0, True
             self.resend()
 
     def resend(self) -> None:
-        """Have the newest state sent again, whatever has been or is being sent."""
+        """Mark the message as out of date, whatever has been or is being sent."""
         self.shown = self._oldest = _UNSURE
 
     def note_posted(self, posted: PostedMessage | None) -> None:

@@ -1,7 +1,9 @@
 """The message whose button or menu a member has used.
 
 discord.py would build a whole `Message` at every press, which costs much CPU for the little that
-the bot reads of it. So `interaction.message` is always None: call `pressed_message` instead.
+the bot reads of it. So `set_message_aside` takes the message out of the event first.
+
+That leaves `interaction.message` always None. Call `pressed_message` instead.
 """
 
 from collections.abc import Iterator
@@ -18,8 +20,11 @@ class PressedMessage(NamedTuple):
     json: dict[str, Any]  # the message as Discord sent it
 
     @property
-    def is_private_note(self) -> bool:
-        """Whether it is private text, and not a lobby or table that Discord forced private."""
+    def is_private_text(self) -> bool:
+        """Whether it is private and has no embed, and so is not a lobby or a table.
+
+        Those can be private too, since Discord sometimes makes a public answer private.
+        """
         return self.is_private and not self.json["embeds"]
 
     def controls(self) -> Iterator[dict[str, Any]]:
@@ -34,9 +39,9 @@ class PressedMessage(NamedTuple):
                 yield label
 
     def files(self) -> list[dict[str, str]]:
-        """List its files, as an edit must if the message is to keep them."""
+        """Return each file's ID and name. An edit deletes any file that it does not list."""
         names = {file["id"]: file["filename"] for file in self.json["attachments"]}
-        # Discord lists no file that an embed shows, but the URL ends in /<its ID>/<its name>.
+        # An embed's picture is not among those, but its URL ends in /<file ID>/<file name>.
         for embed in self.json["embeds"]:
             *path, filename = embed.get("image", {}).get("url", "").partition("?")[0].split("/")
             if path and path[-1].isdigit():

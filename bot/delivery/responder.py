@@ -82,7 +82,7 @@ class Responder:
         """Answer in private, and have a public message sent again, in case it has been deleted."""
         with self._outbox.responding(about) as pending:
             pressed = pressed_message(interaction)
-            answer = self.replace if pressed and pressed.is_private_note else self.reply
+            answer = self.replace if pressed and pressed.is_private_text else self.reply
             await answer(interaction, page)
             _leave_to_outbox(interaction, pending)
 
@@ -145,7 +145,7 @@ class Responder:
             if not (error.needs_new_message or error.forbidden):
                 raise
         pressed = pressed_message(interaction)
-        if pending.may_have_replaced(pressed.id if pressed else 0):
+        if pending.may_have_post_newer_than(pressed.id if pressed else 0):
             # Of two replacements, the older would keep live buttons for ever.
             await self._transport.respond(interaction, page._replace(rows=()), private=True)
             _leave_to_outbox(interaction, pending)

@@ -7,16 +7,16 @@ import aiohttp
 import orjson
 from yarl import URL
 
-_BOUNDARY = secrets.token_hex(16)  # never shown to members, so no text of theirs can hold it
+_BOUNDARY = secrets.token_hex(16)  # secret, so that no member's text can end a field early
 _FORM_HEADERS = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
 _JSON_HEADERS = {"Content-Type": "application/json"}
 
 
 class BodySender(NamedTuple):
-    """Stands in for a session in one of discord.py's calls, and supplies that call's body."""
+    """Pass this to discord.py in place of aiohttp's session. It supplies one request's body."""
 
     session: aiohttp.ClientSession
-    body: dict[str, Any]  # as `body_of` makes it
+    body: dict[str, Any]  # a JSON "payload", or the fields of a "multipart" form
 
     def request(self, method: str, url: str, **options: Any) -> Any:
         if form := self.body.get("multipart"):
@@ -27,7 +27,7 @@ class BodySender(NamedTuple):
 
 
 def _encode(form: list[dict[str, Any]]) -> bytes:
-    """Encode a form of JSON and files. The bot names every file itself, so none needs quoting."""
+    """Encode a form of JSON and files. The bot names every file, so no name needs escaping."""
     parts: list[bytes] = []
     for field in form:
         head, value = f'Content-Disposition: form-data; name="{field["name"]}"', field["value"]

@@ -1,4 +1,7 @@
-"""What a tournament does to its games in play. Call the coroutines outside a transaction."""
+"""What a tournament does to its games in play.
+
+The async functions open their own transactions. The others are changes to pass to `change_each`.
+"""
 
 from collections.abc import Callable
 
@@ -34,7 +37,8 @@ async def change_each(
 def set_deadline(deadline: float, table: Table) -> None:
     if (place := placing.place_in_bracket(table)) and place.deadline != deadline:
         placing.set_place_in_bracket(table, place._replace(deadline=deadline))
-        if any(seat.pressed for seat in table.seats):  # else the first press will show it
+        # A table that nobody has touched is spared an edit. Its first press shows the deadline.
+        if any(seat.pressed for seat in table.seats):
             table.version += 1  # which redraws the message
 
 
@@ -45,7 +49,7 @@ def lock_on_auto(table: Table) -> None:
 
 
 def close_cancelled(cancelled_by: int | None, table: Table) -> None:
-    """Close the table with no result, unless the canceller has played a card at it.
+    """Close the table with no result, unless play there has begun with the canceller in it.
 
     In that case they surrender, so that cancelling spares them no loss. The others finish on Auto.
     """

@@ -63,11 +63,11 @@ def text_and_footer(table: TableView) -> tuple[str, str | None]:
 
 def _in_brief(table: TableView, news: str, names: list[str]) -> tuple[str, str | None]:
     """Write the text and footer of a later battle, dropping what a phone has no room for."""
-    is_special = "\n" in news or table.game.offer is not None  # a second line tells of drama
+    is_special = "\n" in news or table.game.offer is not None  # such as a theft
     skipped, clock, footer = _extras(table, is_special=is_special)
-    # If the player with fewer cards is likelier to win, hide the % unless a footer explains why.
+    # A favourite with fewer cards looks like a mistake, so the % then needs room for a footer.
     odds = footer is not None or seats.surprising_favourite(table.shown, table.level) is None
-    prompt = _next_step(table, names, has_spare_line=_may_exceed_six_lines(table) or not is_special)
+    prompt = _next_step(table, names, has_spare_line=_has_no_line_limit(table) or not is_special)
     return lines(skipped, news, _seat_lines(table, names, odds=odds), clock, prompt), footer
 
 
@@ -75,14 +75,14 @@ def _extras(table: TableView, *, is_special: bool) -> _Extras:
     """Return the optional lines for which there is room."""
     skipped = table.recap and battles.skipped(table.recap)
     extras = _Extras(skipped, prompts.clock(table), _reminder(table))
-    if _may_exceed_six_lines(table):
+    if _has_no_line_limit(table):
         return extras._replace(footer=lines(extras.footer, prompts.about_won_piles(table)))
-    is_spare_line_taken = is_special or table.game.battle.wars or _has_next_cards(table)
+    is_spare_line_taken = is_special or table.game.battle.wars or _has_chosen_next_card(table)
     return _Extras() if is_spare_line_taken else extras.only_the_first()
 
 
-def _may_exceed_six_lines(table: TableView) -> bool:
-    """Whether the table has more than two seats, or no picture."""
+def _has_no_line_limit(table: TableView) -> bool:
+    """Only a two-player game with pictures must fit six lines."""
     return len(table.seats) > 2 or not table.settings.pictures
 
 
@@ -105,7 +105,7 @@ def _seat_lines(table: TableView, names: list[str], *, odds: bool = True) -> str
     notes = [_note(table, seat) for seat in range(len(table.seats))]
     battle, game, level = battle_shown(table), table.shown, table.level
     pictured = table.settings.pictures
-    roomy = _may_exceed_six_lines(table) or table.game.battles <= prompts.FIRST_BATTLES
+    roomy = _has_no_line_limit(table) or table.game.battles <= prompts.FIRST_BATTLES
     return seats.seat_lines(
         battle, game, names, notes, pictured=pictured, odds=odds, level=level, roomy=roomy
     )
@@ -128,13 +128,13 @@ def _next_step(table: TableView, names: list[str], *, has_spare_line: bool) -> s
     if table.running:
         return prompts.auto_is_playing(table)
     prompt = prompts.waiting_for(table.game, names, explain_war=has_spare_line)
-    if _has_next_cards(table):
+    if _has_chosen_next_card(table):
         return lines(hands.played_next(table.game, names) if has_spare_line else None, prompt)
     return lines(*_flipped_early(table, names), prompt)
 
 
-def _has_next_cards(table: TableView) -> bool:
-    """Whether a card has been played from a hand since the battle that is shown."""
+def _has_chosen_next_card(table: TableView) -> bool:
+    """In a game where players choose their cards, whether one has chosen for the next battle."""
     return table.game.choosing and table.between_battles is not None
 
 
@@ -152,7 +152,7 @@ def _flipped_early(table: TableView, names: list[str]) -> list[str | None]:
 def _reminder(table: TableView) -> str:
     """Write the footer of an ordinary battle.
 
-    There is always one, so that the embed keeps its height and the Flip button does not move.
+    It is never empty. It fills the spare line when nothing else does, so that Flip does not move.
     """
     game = table.shown
     if flips_for := _whom_auto_flips_for(table):
