@@ -2,7 +2,7 @@
 
 loops   200 tables on Auto, under rules that go round for ever
 timers  2,000 tables that all came to rest while the bot was offline
-purge   the deletion of a server with 20,000 members
+purge   the deletion of a server with 20,000 members, and the wiping of their rows
 replay  steps through a replay of 20,000 battles (no bystander)
 """
 
@@ -133,7 +133,8 @@ async def purge():
             nonlocal largest
             largest = max(largest, log.stat().st_size)
             async with reading(bot) as sql:
-                return not await sql.value("SELECT 1 FROM servers WHERE id = ?", boards.BIG)
+                unfinished = "SELECT 1 FROM servers WHERE id = ? UNION SELECT 1 FROM wipes"
+                return not await sql.run(unfinished, boards.BIG)
 
         await stand_by(bot, is_done)
         print(

@@ -12,11 +12,13 @@ from collections.abc import Iterable, Mapping
 
 from bot.model.place import is_conversation
 from bot.model.shards import ShardRange
+from bot.store import wipes
 from bot.store.database import Database, Sql
 from bot.store.servers import on_shards
 
 log = logging.getLogger(__name__)
 
+_WIPE_AFTER_SECONDS = 10  # after the last batch of members, so that one wipe serves for them all
 _BATCH = "WHERE server = ?1 LIMIT 100"  # few rows a commit, so that a move never waits long
 _SOME_MEMBERS = "SELECT id FROM members WHERE server = ?1 ORDER BY id LIMIT 100"
 _KEYS_BY_SQL_TABLE = dict.fromkeys(("notices", "lobbies", "tables", "games"), "id") | {
@@ -29,8 +31,8 @@ _MEMBER_PURGES = (
     f" (SELECT member, game FROM results WHERE member IN ({_SOME_MEMBERS}) LIMIT 1000)",
     f"DELETE FROM earnings WHERE member IN ({_SOME_MEMBERS})",
     f"DELETE FROM trophies WHERE member IN ({_SOME_MEMBERS})",
-    f"DELETE FROM members WHERE id IN ({_SOME_MEMBERS})",
 )
+_DELETE_SOME_MEMBERS = f"DELETE FROM members WHERE id IN ({_SOME_MEMBERS}) RETURNING id"
 _COUNT_DOWN = "UPDATE servers SET due_at = ?, downtime = ? WHERE id = ?"
 
 
@@ -99,9 +101,13 @@ async def purge_some(db: Database, server: int, now: float, extra: Mapping[str, 
         due = "UPDATE servers SET due_at = ?2, downtime = NULL WHERE id = ?1 AND due_at <= ?2"
         if not await sql.run(f"{due} RETURNING id", server, now):
             return False
-        for purge in (*purges, *_MEMBER_PURGES):  # members last, since the other rows name them
+        for purge in (*purges, *_MEMBER_PURGES):
             if await sql.run(f"{purge} RETURNING 1", server):
                 return True
+        # Members go last, since the other rows name them.
+        if deleted := await sql.column(_DELETE_SOME_MEMBERS, server):
+            await wipes.schedule(sql, deleted, due_at=now + _WIPE_AFTER_SECONDS)
+            return True
         await sql.run("DELETE FROM servers WHERE id = ?", server)
     if is_conversation(server):  # a DM's ID can identify a person, so it is not logged
         log.info("Deleted the data of a conversation that is no longer used")

@@ -3,9 +3,9 @@
 When SQLite splits a page, it can leave a stray copy of a row behind, which no query finds and
 `secure_delete` misses. Deleting the rows around it, and inserting them again, wipes that copy.
 
-A small `members` table is rewritten whole, as part of the deletion. A large one would keep other
-writes waiting, so it is wiped in short steps. The steps are saved in the database, so they resume
-after a crash.
+When a member deletes their data, a small `members` table is rewritten whole. A large one would keep
+other writes waiting, so it is wiped in short steps, as are the members of a purged server. The
+steps are saved in the database, so they resume after a crash.
 """
 
 from collections.abc import Iterable
@@ -17,6 +17,13 @@ _MOST_REWRITTEN_WHOLE = 20_000  # rows
 # How many rows to rewrite on each side of a deleted row. Each figure fills about three pages.
 _REACH_IN_INDEX, _REACH_IN_TABLE = 450, 225
 _INDEX_OF_IDS = "sqlite_autoindex_members_1"  # SQLite's name for UNIQUE (user, server)
+# The last waiting member who is within ?2 rows of member ?1. If the table ends sooner, all are.
+_LAST_WITHIN_REACH = """
+    SELECT max(member) FROM unwiped_members WHERE member <= coalesce(
+        (SELECT id FROM members WHERE id >= ?1 ORDER BY id LIMIT 1 OFFSET ?2),
+        (SELECT max(member) FROM unwiped_members)
+    )
+"""
 
 
 async def begin(sql: Sql, user: int, records: Iterable[Member]) -> None:
@@ -28,20 +35,26 @@ async def begin(sql: Sql, user: int, records: Iterable[Member]) -> None:
         return
     # This step needs the user's ID, which must not be stored for later.
     await sql.rewrite_near("members", '"user"', user, _REACH_IN_INDEX)
-    query = "INSERT INTO unwiped_members (member) VALUES (?) ON CONFLICT DO NOTHING"
-    await sql.each(query, [(member.id,) for member in records])
-    await sql.add("wipes", {"id": 1, "due_at": 0}, replacing=["id"])
+    await schedule(sql, [member.id for member in records], due_at=0)
+
+
+async def schedule(sql: Sql, member_ids: Iterable[int], due_at: float) -> None:
+    """Store the steps that will wipe these members' old rows."""
+    if sql.can_wipe:
+        query = "INSERT INTO unwiped_members (member) VALUES (?) ON CONFLICT DO NOTHING"
+        await sql.each(query, [(member,) for member in member_ids])
+        await sql.add("wipes", {"id": 1, "due_at": due_at}, replacing=["id"])
 
 
 async def take_step(db: Database, retry_at: float) -> bool:
     """Take the next stored step, if there is one. Return True if another step is due at once.
 
-    Each deleted member's row is a step. The last step rebuilds the index of IDs, since only that
+    The deleted members' rows come first. The last step rebuilds the index of IDs, since only that
     reaches the index's inner pages. If another write interrupts it, it is retried at `retry_at`.
     """
     if not await db.live.run("SELECT 1 FROM wipes"):
         return False
-    if await _wipe_one_row(db):
+    if await _wipe_some_rows(db):
         return True
     await db.empty_log()  # the write-ahead log still holds the old pages
     is_rebuilt = await db.reindex_while_idle(_INDEX_OF_IDS)
@@ -55,11 +68,13 @@ async def take_step(db: Database, retry_at: float) -> bool:
     return False
 
 
-async def _wipe_one_row(db: Database) -> bool:
-    """Rewrite the rows around one deleted member. Return False if no member is waiting."""
+async def _wipe_some_rows(db: Database) -> bool:
+    """Wipe the first waiting member, and any who are near them. Return False if none is waiting."""
     async with db.transaction() as sql:
-        member = await sql.value("SELECT min(member) FROM unwiped_members")
-        if member is not None:
+        if (first := await sql.value("SELECT min(member) FROM unwiped_members")) is None:
+            return False
+        last = await sql.value(_LAST_WITHIN_REACH, first, _REACH_IN_TABLE)
+        for member in {first, last}:  # these two cover all who lie between them
             await sql.rewrite_near("members", "id", member, _REACH_IN_TABLE)
-            await sql.run("DELETE FROM unwiped_members WHERE member = ?", member)
-    return member is not None
+        await sql.run("DELETE FROM unwiped_members WHERE member <= ?", last)
+    return True

@@ -1,4 +1,4 @@
-"""Forgetting one member among too many to rewrite them all."""
+"""Forgetting a member, or purging a server, among too many members to rewrite them all."""
 
 import asyncio
 import random
@@ -12,7 +12,7 @@ from bot.cli import privacy
 from bot.model.storage import NotSaved
 from bot.play.clock import DAY, MINUTE
 from bot.play.services import Services
-from bot.store import wipes
+from bot.store import retention, wipes
 
 pytestmark = pytest.mark.sqlite
 
@@ -125,6 +125,34 @@ async def test_the_rebuild_gives_way_to_a_write_and_is_tried_again(db, users):
     assert await db.live.run("SELECT * FROM wipes") == []
 
 
+async def purge(db, users):
+    """Move these users to a server of their own, and purge it."""
+    async with db.transaction() as sql:
+        await sql.run("INSERT INTO servers (id, due_at) VALUES (2, 0)")
+        await sql.each('UPDATE members SET server = 2 WHERE "user" = ?', zip(users))
+    while await retention.purge_some(db, 2, time.time(), {}):
+        pass
+
+
+async def test_a_purged_server_s_members_leave_the_file(db, db_path, users):
+    gone = set.union(*await with_strays(db, db_path, users), users[::100])
+    await purge(db, gone)
+    assert await in_file(db, db_path, gone)
+
+    await restart(db, lambda: time.time() + MINUTE)
+    assert await in_file(db, db_path, gone) == set()
+    kept = await db.live.column('SELECT "user" FROM members ORDER BY id')
+    assert kept == [user for user in users if user not in gone]
+
+
+async def test_purged_neighbours_are_wiped_together(db, users):
+    await purge(db, users[-1000:])
+    steps = 0
+    while await wipes.take_step(db, retry_at=0):
+        steps += 1
+    assert steps == 1
+
+
 async def test_a_deletion_wakes_the_timers(db, users):
     services = Services(db, time.time)
     services.clock.alarm = time.time() + DAY
@@ -153,7 +181,7 @@ async def test_a_wipe_that_fails_does_not_fail_the_terminal_command(db, users, m
     async def fail(_):
         raise NotSaved("the disk is full")
 
-    monkeypatch.setattr(wipes, "_wipe_one_row", fail)
+    monkeypatch.setattr(wipes, "_wipe_some_rows", fail)
     await privacy.forget(db, {users[0]})
     assert await db.live.column("SELECT member FROM unwiped_members") == [1]
 
