@@ -25,7 +25,7 @@ class PressedMessage(NamedTuple):
 
         Those can be private too, since Discord sometimes makes a public answer private.
         """
-        return self.is_private and not self.json["embeds"]
+        return self.is_private and not self.json.get("embeds")
 
     def controls(self) -> Iterator[dict[str, Any]]:
         """Yield the JSON of each of its buttons and menus."""
@@ -40,9 +40,9 @@ class PressedMessage(NamedTuple):
 
     def files(self) -> list[dict[str, str]]:
         """Return each file's ID and name. An edit deletes any file that it does not list."""
-        names = {file["id"]: file["filename"] for file in self.json["attachments"]}
+        names = {file["id"]: file["filename"] for file in self.json.get("attachments", ())}
         # An embed's picture is not among those, but its URL ends in /<file ID>/<file name>.
-        for embed in self.json["embeds"]:
+        for embed in self.json.get("embeds", ()):
             *path, filename = embed.get("image", {}).get("url", "").partition("?")[0].split("/")
             if path and path[-1].isdigit():
                 names[path[-1]] = filename

@@ -1,0 +1,47 @@
+"""Reading a pressed message from its JSON, and sending the press's answer as bytes."""
+
+import pytest
+
+from bot.delivery.pressed import set_message_aside
+from tests.standin import Kind
+
+
+def read(**fields):
+    event = {"data": {}, "message": {"id": "1", "type": 0, "content": "", **fields}}
+    set_message_aside(event)
+    return event["data"]["message"]
+
+
+def test_a_message_may_lack_any_list_that_discord_py_treats_as_optional():
+    pressed = read(flags=64)
+    assert pressed.is_private_text
+    assert (pressed.files(), list(pressed.labels())) == ([], [])
+
+
+def test_a_control_with_no_label_and_an_embed_with_no_upload_are_passed_over():
+    controls = [{"type": 2, "emoji": {"name": "🏳️"}}, {"type": 2, "label": None}]
+    pressed = read(
+        components=[
+            {"type": 1, "components": [*controls, {"type": 2, "label": "Flip"}]},
+            {"type": 10, "content": "Text, which is not a row"},
+        ],
+        embeds=[{}, {"image": {"url": "attachment://table.png"}}],
+        attachments=[],
+    )
+    assert not pressed.is_private
+    assert (pressed.files(), list(pressed.labels())) == ([], ["Flip"])
+
+
+@pytest.mark.parametrize("trouble", ["429", "502"])
+async def test_an_answer_that_is_retried_uploads_its_whole_picture_again(duel, trouble):
+    await duel.flip(duel.ana)
+    faults, before = duel.discord.faults, len(duel.calls())
+    if trouble == "429":
+        faults.rate_limit(route="callback")
+    else:
+        faults.fail(status=502, route="callback")
+    assert (await duel.flip(duel.ben)).kind is Kind.UPDATE
+    failed, retried = duel.calls()[before:]
+    assert (failed.body, failed.files) == (retried.body, retried.files)
+    ((_, picture),) = retried.files.values()
+    assert picture.startswith(b"\x89PNG")
