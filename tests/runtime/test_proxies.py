@@ -14,6 +14,7 @@ from bot.runtime.config import SetupError, load_config
 from bot.runtime.proxies import proxy_for
 from tests.cli.host import Bot, warbot
 from tests.faults.duel import Duel
+from tests.standin import Kind
 
 API, GATEWAY = URL("https://api.example/v10"), URL("wss://gateway.example")
 ONE, TWO = "http://one.example:3128", "http://two.example:3128"
@@ -127,8 +128,7 @@ async def test_a_game_is_played_wholly_through_the_proxy(discord, network):
     async with Bot(network.discord, env=network.env) as bot:
         bot.discord = discord
         duel = await Duel(bot, discord.server().channel()).start()
-        await duel.flip(duel.ana)
-        await duel.flip(duel.ben)
+        assert [press.kind for press in await duel.play_round()] == [Kind.UPDATE] * 2
         assert await duel.step() == 1
     assert set(network.arrivals) == {(discord.api_url, True), (discord.gateway_url, True)}
 

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import aiohttp
 import orjson
-from yarl import URL
 
 _BOUNDARY = secrets.token_hex(16)  # secret, so that no member's text can end a field early
 _FORM_HEADERS = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
@@ -23,7 +22,7 @@ class BodySender(NamedTuple):
             options |= {"data": _encode(form), "headers": _FORM_HEADERS}
         else:
             options |= {"data": orjson.dumps(self.body["payload"]), "headers": _JSON_HEADERS}
-        return self.session.request(method, URL(url, encoded=True), **options)
+        return self.session.request(method, url, **options)
 
 
 def _encode(form: list[dict[str, Any]]) -> bytes:
