@@ -18,7 +18,7 @@ from bot.store.servers import on_shards
 
 log = logging.getLogger(__name__)
 
-_WIPE_AFTER_SECONDS = 10  # after the last batch of members, so that one wipe serves for them all
+_WIPE_AFTER_SECONDS = 10  # so that one wipe can serve several batches of deleted members
 _BATCH = "WHERE server = ?1 LIMIT 100"  # few rows a commit, so that a move never waits long
 _SOME_MEMBERS = "SELECT id FROM members WHERE server = ?1 ORDER BY id LIMIT 100"
 _KEYS_BY_SQL_TABLE = dict.fromkeys(("notices", "lobbies", "tables", "games"), "id") | {

@@ -4,8 +4,8 @@ When SQLite splits a page, it can leave a stray copy of a row behind, which no q
 `secure_delete` misses. Deleting the rows around it, and inserting them again, wipes that copy.
 
 When a member deletes their data, a small `members` table is rewritten whole. A large one would keep
-other writes waiting, so it is wiped in short steps, as are the members of a purged server. The
-steps are saved in the database, so they resume after a crash.
+other writes waiting, so it is wiped in short steps. A server's purge always uses the steps. They
+are saved in the database, so they resume after a crash.
 """
 
 from collections.abc import Iterable
@@ -17,7 +17,11 @@ _MOST_REWRITTEN_WHOLE = 20_000  # rows
 # How many rows to rewrite on each side of a deleted row. Each figure fills about three pages.
 _REACH_IN_INDEX, _REACH_IN_TABLE = 450, 225
 _INDEX_OF_IDS = "sqlite_autoindex_members_1"  # SQLite's name for UNIQUE (user, server)
-# The last waiting member who is within ?2 rows of member ?1. If the table ends sooner, all are.
+_DUE_BY = """
+    INSERT INTO wipes (id, due_at) VALUES (1, ?1) ON CONFLICT DO UPDATE SET due_at = min(due_at, ?1)
+"""
+# The highest ID that awaits a wipe, among the ?2 rows of `members` from ID ?1 on.
+# If `members` has fewer rows left than that, every higher ID is in reach.
 _LAST_WITHIN_REACH = """
     SELECT max(member) FROM unwiped_members WHERE member <= coalesce(
         (SELECT id FROM members WHERE id >= ?1 ORDER BY id LIMIT 1 OFFSET ?2),
@@ -39,11 +43,11 @@ async def begin(sql: Sql, user: int, records: Iterable[Member]) -> None:
 
 
 async def schedule(sql: Sql, member_ids: Iterable[int], due_at: float) -> None:
-    """Store the steps that will wipe these members' old rows."""
+    """Store the steps that will wipe these members' old rows. This puts off no earlier wipe."""
     if sql.can_wipe:
         query = "INSERT INTO unwiped_members (member) VALUES (?) ON CONFLICT DO NOTHING"
         await sql.each(query, [(member,) for member in member_ids])
-        await sql.add("wipes", {"id": 1, "due_at": due_at}, replacing=["id"])
+        await sql.run(_DUE_BY, due_at)
 
 
 async def take_step(db: Database, retry_at: float) -> bool:
@@ -69,12 +73,12 @@ async def take_step(db: Database, retry_at: float) -> bool:
 
 
 async def _wipe_some_rows(db: Database) -> bool:
-    """Wipe the first waiting member, and any who are near them. Return False if none is waiting."""
+    """Wipe the next few deleted members whose rows were close. Return False if none is left."""
     async with db.transaction() as sql:
         if (first := await sql.value("SELECT min(member) FROM unwiped_members")) is None:
             return False
         last = await sql.value(_LAST_WITHIN_REACH, first, _REACH_IN_TABLE)
-        for member in {first, last}:  # these two cover all who lie between them
+        for member in {first, last}:  # the rows around these two include every row between them
             await sql.rewrite_near("members", "id", member, _REACH_IN_TABLE)
         await sql.run("DELETE FROM unwiped_members WHERE member <= ?", last)
     return True

@@ -32,7 +32,7 @@ async def end_the_day(parlour):
 
 async def test_a_purge_goes_in_small_commits_and_leaves_nothing(parlour, database):
     async def rows():
-        names = await table_names(parlour.db.live)
+        names = set(await table_names(parlour.db.live)) - {"wipes", "unwiped_members"}
         return sum([await parlour.db.live.value(f"SELECT count(*) FROM {name}") for name in names])
 
     services, gone = parlour.services, {"server": 2, "channel": 2}
@@ -52,11 +52,10 @@ async def test_a_purge_goes_in_small_commits_and_leaves_nothing(parlour, databas
     parlour.now += 30 * DAY
 
     counts = [await rows()]
-    while await parlour.db.live.run("SELECT 1 FROM servers WHERE id = 2") and len(counts) < 100:
+    while counts[-1] > kept and len(counts) < 100:
         await services.retention.purge_some(2)
         counts.append(await rows())
+    assert counts[-1] == kept
     assert max(before - after for before, after in pairwise(counts)) <= 100
     if isinstance(database, Path):
         assert database.with_name("war.db-wal").stat().st_size == 0
-    await services.erasure.wipe_all()
-    assert await rows() == kept

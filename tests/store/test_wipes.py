@@ -153,6 +153,25 @@ async def test_purged_neighbours_are_wiped_together(db, users):
     assert steps == 1
 
 
+async def test_a_step_reaches_as_far_past_its_last_member_as_before_its_first(db, users):
+    reach = wipes._REACH_IN_TABLE
+    await purge(db, [users[1000], users[1000 + reach]])
+    async with db.transaction() as sql:
+        await sql.run("CREATE TEMP TABLE rewritten (id)")
+        note = "INSERT INTO rewritten VALUES (new.id)"
+        await sql.run(f"CREATE TEMP TRIGGER note AFTER INSERT ON members BEGIN {note}; END")
+    await wipes.take_step(db, retry_at=0)
+    async with db.transaction() as sql:
+        assert await sql.value("SELECT count(DISTINCT id) FROM rewritten") == 3 * reach - 1
+        assert await sql.run("SELECT 1 FROM unwiped_members") == []
+
+
+async def test_a_purge_does_not_put_off_a_member_s_own_wipe(db, users):
+    await forget(db, users[0])
+    await purge(db, users[-1:])
+    assert await db.live.column("SELECT due_at FROM wipes") == [0]
+
+
 async def test_a_deletion_wakes_the_timers(db, users):
     services = Services(db, time.time)
     services.clock.alarm = time.time() + DAY
