@@ -13,7 +13,7 @@ INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
 INSTALL_FAILED = { echo "If a package failed to build, use Python 3.11 to 3.14:" \
 	"delete .venv, then add PYTHON=python3.13 to the make command." >&2; exit 1; }
 
-.PHONY: setup run demo test test-postgres lint bench screenshots languages
+.PHONY: setup run demo test test-postgres lint bench screenshots languages always
 
 # A .venv holds full paths. Make it anew once its folder is moved or copied, or its Python has gone.
 ifeq ($(findstring from $(realpath .venv)/,$(shell $(BIN)/pip --version 2>/dev/null || true)),)
@@ -55,6 +55,7 @@ bench: .venv/.bench
 	$(BIN)/python -m benchmarks.privacy
 	$(BIN)/python -m benchmarks.kills
 	$(BIN)/python -m benchmarks.takeovers
+	$(BIN)/python -m benchmarks.outages
 	$(BIN)/python -m benchmarks.restarts
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.surges
@@ -73,15 +74,19 @@ screenshots: .venv/.dev
 languages: .venv/.dev
 	$(BIN)/python -m tests.catalogues $(NEW)
 
-.venv/.bot: pyproject.toml .venv/pyvenv.cfg
+.venv/.bot: .venv/pyproject.toml
 	@echo "Installing the bot in .venv"
 	@$(INSTALL) . || $(INSTALL_FAILED)
 	@touch $@
 
-.venv/.demo .venv/.dev .venv/.bench: .venv/.%: pyproject.toml .venv/pyvenv.cfg
+.venv/.demo .venv/.dev .venv/.bench: .venv/.%: .venv/pyproject.toml
 	@echo "Installing the $* extra in .venv"
 	@$(INSTALL) '.[$*]' || $(INSTALL_FAILED)
 	@touch $@ .venv/.bot
+
+# An upgrade's files can be older than the last install, so compare contents and not dates.
+.venv/pyproject.toml: .venv/pyvenv.cfg always
+	@cmp -s pyproject.toml $@ || cp pyproject.toml $@
 
 .venv/pyvenv.cfg:
 	@test -n "$(PYTHON)" || { echo "Warbot needs Python 3.11 or later, with its venv module" \

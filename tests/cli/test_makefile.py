@@ -24,7 +24,7 @@ write python "exec '{real}' \\"\\$@\\""
 write warbot 'echo started >> log'
 write pip "[ \\$1 = --version ] && echo 'pip from $PWD/lib' || echo \\"install \\$5\\" >> log"
 """
-TOOLS = ("make", "sh", "rm", "mkdir", "touch", "chmod")
+TOOLS = ("make", "sh", "rm", "mkdir", "touch", "chmod", "cmp", "cp")
 
 pytestmark = pytest.mark.skipif(not shutil.which("make"), reason="no `make` on the PATH")
 
@@ -80,6 +80,17 @@ def test_a_folder_that_was_moved_or_copied_is_set_up_again(project, make_run, ca
     make_run(project)
     elsewhere = carry(project, project.with_name("elsewhere"))
     assert make_run(elsewhere) == ["venv 3.12", "install .", "started"]
+
+
+def test_an_upgrade_is_installed_even_if_its_files_are_older_than_the_last_install(
+    project, make_run
+):
+    make_run(project)
+    with (project / "pyproject.toml").open("a") as file:
+        file.write("# the next release\n")
+    os.utime(project / "pyproject.toml", (0, 0))  # an archive keeps its files' own dates
+    assert make_run(project) == ["install .", "started"]
+    assert make_run(project) == ["started"]
 
 
 def test_the_postgres_target_reaches_every_test_that_needs_postgresql():
