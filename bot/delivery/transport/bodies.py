@@ -1,9 +1,8 @@
-"""Sending a request's body as ready-made bytes, which takes less CPU than aiohttp's streaming."""
+"""Encoding a request's body in one piece, which takes less CPU than aiohttp's streaming."""
 
 import secrets
-from typing import Any, NamedTuple
+from typing import Any
 
-import aiohttp
 import orjson
 
 _BOUNDARY = secrets.token_hex(16)  # secret, so that no member's text can end a field early
@@ -11,21 +10,14 @@ _FORM_HEADERS = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
 _JSON_HEADERS = {"Content-Type": "application/json"}
 
 
-class BodySender(NamedTuple):
-    """Pass this to discord.py in place of aiohttp's session. It supplies one request's body."""
-
-    session: aiohttp.ClientSession
-    body: dict[str, Any]  # a JSON "payload", or the fields of a "multipart" form
-
-    def request(self, method: str, url: str, **options: Any) -> Any:
-        if form := self.body.get("multipart"):
-            options |= {"data": _encode(form), "headers": _FORM_HEADERS}
-        else:
-            options |= {"data": orjson.dumps(self.body["payload"]), "headers": _JSON_HEADERS}
-        return self.session.request(method, url, **options)
+def encode(body: dict[str, Any]) -> tuple[bytes, dict[str, str]]:
+    """Return the bytes and headers for a JSON "payload", or for a "multipart" form's fields."""
+    if form := body.get("multipart"):
+        return _encode_form(form), _FORM_HEADERS
+    return orjson.dumps(body["payload"]), _JSON_HEADERS
 
 
-def _encode(form: list[dict[str, Any]]) -> bytes:
+def _encode_form(form: list[dict[str, Any]]) -> bytes:
     """Encode a form of JSON and files. The bot names every file, so no name needs escaping."""
     parts: list[bytes] = []
     for field in form:

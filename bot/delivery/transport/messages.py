@@ -33,6 +33,7 @@ from bot.delivery.transport.payloads import (
     picture_name,
     text_of,
 )
+from bot.delivery.transport.updates import Updates
 from bot.delivery.transport.uploads import Call, Sent, Uploads
 from bot.model.messages import PostedMessage
 from bot.play.clock import monotonic
@@ -76,7 +77,7 @@ class DiscordMessages:
 
     def __init__(self, client: discord.Client) -> None:
         self._client, self._uploads, self.limiter = client, Uploads(), RateLimiter()
-        self.updates = tokens.Updates(client)
+        self.updates = Updates(client)
         self._closed: TTLCache[object, bool] = TTLCache(10_000, TOKEN_SECONDS, monotonic)
         self._failed_at: TTLCache[object, float] = TTLCache(10_000, TOKEN_SECONDS, monotonic)
         self._followed_up: TTLCache[str, int] = TTLCache(10_000, TOKEN_SECONDS, monotonic)

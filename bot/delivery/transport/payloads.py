@@ -97,7 +97,7 @@ def body_of(payload: dict[str, Any], files: Any) -> dict[str, Any]:
 
 
 def _form_field(number: int, file: Any) -> dict[str, Any]:
-    data = file.fp.getvalue()  # `BodySender` joins the form from plain bytes
+    data = file.fp.getvalue()  # `bodies.encode` joins the form from plain bytes
     return {
         "name": f"files[{number}]",
         "value": data,
