@@ -53,7 +53,7 @@ class InteractionGate:
         self._seen[interaction.id] = True
         if task := asyncio.current_task():
             self.under_way.add(task)
-            task.add_done_callback(self.under_way.discard)
+            task.add_done_callback(self._on_done)
         if not self._services.db.is_up:  # a standby may have taken over, and its answer should win
             await asyncio.sleep(_STANDBY_SECONDS)
         if self.closing:
@@ -69,6 +69,10 @@ class InteractionGate:
         self._services.outbox.expect_response(interaction.token)
         await self._note_names(interaction, if_known=_is_hot_path(interaction))
         return may_move or await self.within_limit(interaction)  # a move is never over the limit
+
+    def _on_done(self, task: asyncio.Task[object]) -> None:
+        self.under_way.discard(task)
+        self._services.outbox.release(task)
 
     async def after_interaction(self, interaction: Interaction) -> None:
         """Record the use of a DM, or of a server that lacks the bot.

@@ -59,10 +59,12 @@ class Outbox:
             self._pending.setdefault(change.message_key, PendingUpdate(*change, call_in_doubt=True))
 
     def expect_response(self, token: str) -> None:
-        """Hold back the current task's changes until its response, which usually shows them."""
+        """Hold back the current task's changes until its response, which usually shows them.
+
+        The caller must `release` the task when it ends.
+        """
         if task := asyncio.current_task():
             self._held[task], self._unanswered[task] = [], token
-            task.add_done_callback(self._release)
 
     @contextmanager
     def responding(self, key: MessageKey) -> Iterator[PendingUpdate]:
@@ -75,7 +77,7 @@ class Outbox:
         try:
             yield pending
         finally:
-            self._release(task)
+            self.release(task)
 
     async def render(self, pending: PendingUpdate) -> RenderedMessage | None:
         """Load and draw the newest state, or return None if the row is gone."""
@@ -126,7 +128,7 @@ class Outbox:
         self._held.setdefault(task, []).append(pending)
         pending.responses_due += 1
 
-    def _release(self, task: object) -> None:
+    def release(self, task: object) -> None:
         """Let go of the updates that were held back for the task's response."""
         self._unanswered.pop(task, None)
         for pending in self._held.pop(task, ()):

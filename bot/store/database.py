@@ -4,7 +4,7 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Hashable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.resources import files
@@ -143,7 +143,7 @@ class Database(ABC):
         self._last_failure = ""
         self._batch: Batch = defaultdict(list)
         self._commit: _Commit | None = None
-        self._deferred_writes: list[tuple[str, Sequence[object]]] = []
+        self._deferred_writes: dict[Hashable, tuple[str, Sequence[object]]] = {}
         self._deferred_at = time.monotonic()
         self.listener: Callable[[Change], None] = lambda change: None  # hears of committed changes
         self.is_up = True  # False while the database's server is out of reach
@@ -191,9 +191,12 @@ class Database(ABC):
         async with self._write_lock:
             return await self._writer.run(query, *values)
 
-    def write_later(self, query: str, *values: object) -> None:
-        """Defer a statement to some later commit. The statement is lost if that commit fails."""
-        self._deferred_writes.append((query, values))
+    def write_later(self, key: Hashable, query: str, *values: object) -> None:
+        """Defer a statement to some later commit. The statement is lost if that commit fails.
+
+        It replaces any deferred statement that has the same `key`.
+        """
+        self._deferred_writes[key] = query, values
 
     async def flush(self) -> None:
         """Commit now whatever `write_later` has deferred."""
@@ -202,9 +205,9 @@ class Database(ABC):
             await self._next_commit()
 
     def _batch_deferred_writes(self) -> None:
-        for query, values in self._deferred_writes:
+        for query, values in self._deferred_writes.values():
             self._batch[query].append(values)
-        self._deferred_writes, self._deferred_at = [], time.monotonic()
+        self._deferred_writes, self._deferred_at = {}, time.monotonic()
 
     async def _next_commit(self) -> None:
         """Wait until the current batch of writes is committed. Start that commit if none has."""

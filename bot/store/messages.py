@@ -31,7 +31,7 @@ async def unshown(db: Database, kinds: Iterable[str], shards: ShardRange) -> lis
 def save_shown(db: Database, key: MessageKey, version: int) -> None:
     """Record, with some later commit, that this version has been shown."""
     query = f"UPDATE {key.kind} SET shown = ?1 WHERE id = ?2 AND shown < ?1"
-    db.write_later(query, version, key.id)  # losing this costs one needless edit after a restart
+    db.write_later(key, query, version, key.id)  # if lost, it costs one edit after a restart
 
 
 async def renew(sql: Sql, key: MessageKey) -> None:

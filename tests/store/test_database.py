@@ -104,11 +104,18 @@ async def test_a_cancelled_commit_fails_only_its_own_writes(db, has_started):
         commit.cancel()
         (outcome,) = await asyncio.gather(write, return_exceptions=True)
 
-    db.write_later(ADD, 2)
+    db.write_later("a key", ADD, 2)
     await db.flush()
     await db.write(ADD, 3)
     assert await db.live.column("SELECT id FROM servers ORDER BY id") == [2, 3]
     assert isinstance(outcome, NotSaved)
+
+
+async def test_a_deferred_write_replaces_an_earlier_one_with_its_key(db):
+    for key, server in (("one", 1), ("two", 2), ("one", 3)):
+        db.write_later(key, ADD, server)
+    await db.flush()
+    assert await db.live.column("SELECT id FROM servers ORDER BY id") == [2, 3]
 
 
 @pytest.mark.sqlite
