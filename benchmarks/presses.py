@@ -41,18 +41,21 @@ async def cost(options):
     bots = {name: BOTS[name] for name in options.bots}
     if options.beside:
         bots |= {f"{name}*": run_from(options.beside, BOTS[name]) for name in ("text", "pictures")}
-    rounds = {name: [] for name in bots}
+    rounds = [await fresh_round(bots, tables) for _ in range(options.rounds)]
+    print(f"\n{tables} tables busy at once, medians of {options.rounds} rounds")
+    report_cost({name: [figures[name] for figures in rounds] for name in bots})
+
+
+async def fresh_round(bots, tables):
+    """Start each bot anew, since two processes of the same code can differ by some 5%."""
     async with contextlib.AsyncExitStack() as stack:
         crowds = {
             name: await stack.enter_async_context(gather_crowd(kind, tables))
             for name, kind in bots.items()
         }
-        for _ in range(options.rounds + 1):  # the first round only warms up
-            for name, figures in (await busy_round(crowds, tables)).items():
-                rounds[name].append(figures)
-            gc.freeze()  # or this process's own collections would grow to several seconds
-    print(f"\n{tables} tables busy at once, medians of {options.rounds} rounds")
-    report_cost({name: figures[1:] for name, figures in rounds.items()})
+        await busy_round(crowds, tables)  # to warm up
+        gc.freeze()  # or this process's own collections would grow to several seconds
+        return await busy_round(crowds, tables)
 
 
 def run_from(checkout, kind):
