@@ -86,7 +86,7 @@ languages: .venv/.dev
 
 # An upgrade's files can be older than the last install, so compare contents and not dates.
 .venv/pyproject.toml: .venv/pyvenv.cfg always
-	@cmp -s pyproject.toml $@ || cp pyproject.toml $@
+	@cmp -s pyproject.toml $@ || cp -f pyproject.toml $@
 
 .venv/pyvenv.cfg:
 	@test -n "$(PYTHON)" || { echo "Warbot needs Python 3.11 or later, with its venv module" \

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.delivery.pressed import set_message_aside
-from tests.standin import Kind
+from tests.standin import Kind, until
 
 
 def read(**fields):
@@ -45,3 +45,21 @@ async def test_an_answer_that_is_retried_uploads_its_whole_picture_again(duel, t
     assert (failed.body, failed.files) == (retried.body, retried.files)
     ((_, picture),) = retried.files.values()
     assert picture.startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("retry_after", "refusals", "statuses"),
+    [(0.1, 3, [429, 429, 429, 204]), (0.1, 9, [429] * 5), (2, 9, [429, 429]), (600, 9, [429])],
+)
+async def test_an_answer_is_retried_only_while_discord_would_still_take_it(
+    duel, retry_after, refusals, statuses
+):
+    await duel.play_round()
+    await duel.flip(duel.ana)
+    before = len(duel.calls("callback"))
+    duel.discord.faults.rate_limit(retry_after, route="callback", times=refusals)
+    duel.flip(duel.ben)
+    await until(lambda: duel.calls("callback")[before:])
+    assert await duel.shows_the_truth()
+    await duel.discord.quiet()
+    assert [call.status for call in duel.calls("callback")[before:]] == statuses

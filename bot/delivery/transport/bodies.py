@@ -5,13 +5,13 @@ from typing import Any
 
 import orjson
 
-_BOUNDARY = secrets.token_hex(16)  # secret, so that no member's text can end a field early
+_BOUNDARY = secrets.token_hex(16)  # random, so that no text from a user can contain it
 _FORM_HEADERS = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
 _JSON_HEADERS = {"Content-Type": "application/json"}
 
 
 def encode(body: dict[str, Any]) -> tuple[bytes, dict[str, str]]:
-    """Return the bytes and headers for a JSON "payload", or for a "multipart" form's fields."""
+    """Return the bytes and headers for a body from `payloads.body_of`: JSON, or a form."""
     if form := body.get("multipart"):
         return _encode_form(form), _FORM_HEADERS
     return orjson.dumps(body["payload"]), _JSON_HEADERS

@@ -1,11 +1,12 @@
 """Answering a press by editing its message, which is nearly every call that the bot makes.
 
-For speed, this call goes straight to aiohttp. discord.py would have the message sent back and parse
-it, trace each step of the call, and stream its body. That takes about a quarter of a press's time.
+For speed, this call goes straight to aiohttp. discord.py's own method asks for the message back,
+parses it, traces each step and streams the body, which adds about a quarter to a press's time.
 """
 
 import asyncio
 from functools import cached_property, partial
+from math import inf
 from typing import Any
 
 import aiohttp
@@ -21,15 +22,16 @@ from bot.delivery.transport.tokens import webhook
 
 _UPDATE = discord.InteractionResponseType.message_update.value
 _WITH_RESULT = {"with_response": "1"}
-_TRIES = 3  # Discord takes no answer after three seconds
-_RETRY_SECONDS = 1  # after an error of Discord's own
+_TRIES = 5
+_DEADLINE_SECONDS = 3  # Discord takes no answer after this, so the waits between tries must fit
+_AFTER_5XX_SECONDS = 1
 
 
 class Updates:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self.watchers: list[aiohttp.ClientMiddlewareType] = []
-        """Middleware to observe these calls, as for metrics. `http_trace` does not see them."""
+        """Middleware through which the metrics count these calls, since discord.py sees none."""
 
     async def send(
         self, interaction: discord.Interaction, edit: dict[str, Any], files: Any, *, result: bool
@@ -41,24 +43,27 @@ class Updates:
         await next_stage()
         if self._session:
             done = await self._post(path, params, body)
-        else:  # a simulator has no session, and takes the place of discord.py's adapter
+        else:  # SimCord, in tests and the demo, has no session and replaces discord.py's adapter
             adapter = async_context.get()
             done = await adapter.request(Route("POST", path), self._session, params=params, **body)
         return done["resource"]["message"] if result else None
 
     async def _post(self, path: str, params: dict[str, str] | None, body: dict[str, Any]) -> Any:
-        """Make the call, and retry a failure that may pass. Return any JSON that Discord sends."""
+        """Make the call, and retry a temporary failure. Return any JSON that Discord sends."""
         url = URL(self._api + path, encoded=True)  # IDs and tokens need no escaping
         data, headers = encode(body)
         post = partial(self._session.post, url, params=params, data=data, headers=headers)
+        waited = 0.0
         for tries_left in reversed(range(_TRIES)):
             async with post() as response:
                 if response.status == 204:
                     return None
-                answer = await json_or_text(response)
-            if response.ok:
+                answer = await json_or_text(response) if response.status < 500 else ""
+            if response.status < 300:
                 return answer
-            if not tries_left or (wait := _seconds_to_retry(response, answer)) is None:
+            wait = _seconds_to_retry(response, answer)
+            waited += wait
+            if not tries_left or waited >= _DEADLINE_SECONDS:
                 break
             await asyncio.sleep(wait)
         raise discord.HTTPException(response, answer)
@@ -70,21 +75,22 @@ class Updates:
 
     @cached_property
     def _session(self) -> aiohttp.ClientSession:
-        """An untraced session that borrows the client's connections, and closes with them."""
-        shared = webhook(self._client).session  # None in a simulator
+        """A session on the client's connections. It needs no closing, since it owns none."""
+        shared = webhook(self._client).session  # None in SimCord
         return shared and aiohttp.ClientSession(
             connector=shared.connector,
             connector_owner=False,
             cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(),  # the caller has its own
+            timeout=aiohttp.ClientTimeout(),  # none, since the caller sets a time limit
             middlewares=self.watchers,
         )
 
 
-def _seconds_to_retry(response: aiohttp.ClientResponse, answer: Any) -> float | None:
-    """Return how long to wait before trying a failed call again, or None if that is no use."""
+def _seconds_to_retry(response: aiohttp.ClientResponse, answer: Any) -> float:
+    """Return how long to wait before trying a failed call again, or `inf` if that is no use."""
     if response.status >= 500:
-        return _RETRY_SECONDS
-    if response.status == 429 and isinstance(answer, dict):  # Cloudflare's block page is not JSON
-        return answer.get("retry_after")
-    return None
+        return _AFTER_5XX_SECONDS
+    # A 429 with no Via header, or no JSON, is Cloudflare's block. A retry would prolong it.
+    if response.status == 429 and "Via" in response.headers and isinstance(answer, dict):
+        return float(answer.get("retry_after", inf))
+    return inf
