@@ -83,7 +83,8 @@ async def test_the_newest_sample_has_every_preset_and_its_card_buttons_still_pla
 
 
 async def test_a_lobby_still_starts_with_its_house_rules(room, kept):
-    await room.forge(room.ben, kept["lobby"]["Accept"])
+    answer = (await room.forge(room.ben, kept["lobby"]["Accept"])).response
+    assert await room.table_id(room.ana), answer and text_of(answer)
     assert [len(hand) for hand in (await room.game()).hands] == [27, 27]
     assert (await servers.settings_of(room.services.db.live, room.server.id)).idle == 9
 
