@@ -28,6 +28,8 @@ _AFTER_5XX_SECONDS = 1
 
 
 class Updates:
+    """Sends these answers over the client's own connections."""
+
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self.watchers: list[aiohttp.ClientMiddlewareType] = []
