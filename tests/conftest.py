@@ -1,5 +1,6 @@
 import logging
 import os
+from contextlib import nullcontext
 
 import pytest
 import simcord
@@ -89,12 +90,15 @@ def bot_class():
 
 
 @pytest.fixture
-async def room(db, shoe, errors, bot_class):
+async def room(db, shoe, errors, bot_class, monkeypatch):
     """Ana may manage the server and its messages. Ben, Cy and Dee may not."""
 
     def new_bot():
         return bot_class(db, shoe)
 
+    # A slow query would fire this timeout's first step, and so move SimCord's clock. Its IDs hold
+    # the time, so the server's and channels' would then differ from those in the stored samples.
+    monkeypatch.setattr("bot.store.postgres.connection.patience", nullcontext)
     # Not `simcord.run`, which must end in the context that it began in.
     env = simcord.Env(new_bot(), shard_count=1, settle_timeout=60)
     await env.start()
