@@ -110,8 +110,8 @@ async def interrupt_rebuilds(path):
     waits = []
     async with open_database(path) as db:
         for delay in itertools.count(0.025, 0.025):
-            await db.write("INSERT OR IGNORE INTO wipes VALUES (1, 0)")
-            step = asyncio.create_task(wipes.take_step(db, retry_at=0))
+            await db.write("INSERT OR IGNORE INTO wipes (id, due_at) VALUES (1, 0)")
+            step = asyncio.create_task(wipes.take_step(db, now=0))
             wait, _ = await asyncio.gather(write_after(delay), step)
             if not wait:
                 break

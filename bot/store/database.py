@@ -15,7 +15,7 @@ from bot.model.storage import Change, NotSaved
 Batch = dict[str, list[Sequence[object]]]  # the rows of values for each query
 
 BUSY_SECONDS = 1  # how long a write waits for another program's lock
-_DEFER_SECONDS = 5  # the least time between commits that carry deferred writes, which slow them
+_DEFER_SECONDS = 5  # deferred writes slow a commit, so one includes them at most this often
 MIGRATIONS = tuple(
     script.read_text(encoding="utf-8")
     for script in sorted((files(__package__) / "migrations").iterdir(), key=str)
@@ -139,7 +139,7 @@ class Database(ABC):
     def __init__(self, writer: Sql, live: Sql, records: Sql) -> None:
         self._writer, self.live, self.records = writer, live, records
         self._write_lock = asyncio.Lock()
-        self.failures = 0  # how many writes have raised `NotSaved`
+        self.failures = 0  # how many calls of `write` and `transaction` have raised `NotSaved`
         self._last_failure = ""
         self._batch: Batch = defaultdict(list)
         self._commit: _Commit | None = None
@@ -148,14 +148,14 @@ class Database(ABC):
         self.listener: Callable[[Change], None] = lambda change: None  # hears of committed changes
         self.is_up = True  # False while the database's server is out of reach
         self.after_outage: list[Callable[[], None]] = []
-        """Functions that drop caches, called when the database's server is back after an outage.
+        """Functions that drop caches, called when the database's server is back after an outage."""
+        self._in_doubt: set[Change] = set()
+        """The changes of writes that failed in an outage, and yet may have been saved.
 
-        A write that raised `NotSaved` may prove to have been saved. The listener then hears of its
-        changes, but its `on_commit` is never called.
+        The listener hears of them after the outage, but their `on_commit` is never called.
         """
-        self._in_doubt: set[Change] = set()  # the changes of writes that may have been saved
         self.lost: asyncio.Future[UnusableDatabase] = asyncio.Future()
-        """Set to the reason once this process has lost its shards for good, and must end."""
+        """Set to the reason if this process has lost its Discord shards for good, and must end."""
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
@@ -219,7 +219,7 @@ class Database(ABC):
     async def _write_batch(self, batch: Batch) -> None:
         async with self._turn_to_write():
             self._close_batch(batch)
-            match list(batch.items()):  # a call that commits itself saves two round trips
+            match list(batch.items()):  # skip BEGIN and COMMIT if one call is already atomic
                 case [(query, rows)] if len(rows) <= self._writer.atomic_rows:
                     await self._writer.each(query, rows)
                 case [(query, [values])]:
@@ -263,10 +263,10 @@ class Database(ABC):
         if batch is self._batch:
             self._batch, self._commit = defaultdict(list), None
 
-    async def reindex_while_idle(self, index: str) -> bool:
+    async def reindex(self, index: str, *, give_way: bool) -> bool:
         """Wipe deleted data from an index. Return False if that must be tried again.
 
-        Only SQLite has anything to do.
+        With `give_way`, stop as soon as another write is waiting. Only SQLite has anything to do.
         """
         return True
 

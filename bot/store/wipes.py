@@ -16,12 +16,17 @@ from bot.store.database import Database, Sql
 _MOST_REWRITTEN_WHOLE = 20_000  # rows
 # How many rows to rewrite on each side of a deleted row. Each figure fills about three pages.
 _REACH_IN_INDEX, _REACH_IN_TABLE = 450, 225
+# How soon to retry an interrupted rebuild. The fraction keeps the retries from always colliding
+# with the health check's regular write.
+_RETRY_SECONDS = 20.7
+_URGENT_AFTER_SECONDS = 23 * 60 * 60  # the privacy policy's day, less an hour for the other steps
 _INDEX_OF_IDS = "sqlite_autoindex_members_1"  # SQLite's name for UNIQUE (user, server)
-_DUE_BY = """
+# `wipes` has one row while work remains. Its `due_at` is when to take the next step.
+_SCHEDULE_STEP = """
     INSERT INTO wipes (id, due_at) VALUES (1, ?1) ON CONFLICT DO UPDATE SET due_at = min(due_at, ?1)
 """
-# The highest ID that awaits a wipe, among the ?2 rows of `members` from ID ?1 on.
-# If `members` has fewer rows left than that, every higher ID is in reach.
+# The last deleted member who can be wiped in the same step as member ?1: at most ?2 rows later.
+# If `members` ends sooner than that, return the highest `id` that is not yet wiped.
 _LAST_WITHIN_REACH = """
     SELECT max(member) FROM unwiped_members WHERE member <= coalesce(
         (SELECT id FROM members WHERE id >= ?1 ORDER BY id LIMIT 1 OFFSET ?2),
@@ -43,37 +48,29 @@ async def begin(sql: Sql, user: int, records: Iterable[Member]) -> None:
 
 
 async def schedule(sql: Sql, member_ids: Iterable[int], due_at: float) -> None:
-    """Store the steps that will wipe these members' old rows. This puts off no earlier wipe."""
+    """Store the steps that will wipe these members' old rows. An earlier `due_at` is kept."""
     if sql.can_wipe:
         query = "INSERT INTO unwiped_members (member) VALUES (?) ON CONFLICT DO NOTHING"
         await sql.each(query, [(member,) for member in member_ids])
-        await sql.run(_DUE_BY, due_at)
+        await sql.run(_SCHEDULE_STEP, due_at)
 
 
-async def take_step(db: Database, retry_at: float) -> bool:
+async def take_step(db: Database, now: float) -> bool:
     """Take the next stored step, if there is one. Return True if another step is due at once.
 
     The deleted members' rows come first. The last step rebuilds the index of IDs, since only that
-    reaches the index's inner pages. If another write interrupts it, it is retried at `retry_at`.
+    reaches the index's inner pages.
     """
     if not await db.live.run("SELECT 1 FROM wipes"):
         return False
     if await _wipe_some_rows(db):
         return True
-    await db.empty_log()  # the write-ahead log still holds the old pages
-    is_rebuilt = await db.reindex_while_idle(_INDEX_OF_IDS)
-    await db.empty_log()
-    # Another member may have been deleted during the rebuild.
-    unless_more = "WHERE NOT EXISTS (SELECT 1 FROM unwiped_members)"
-    if is_rebuilt:
-        await db.write(f"DELETE FROM wipes {unless_more}")
-    else:
-        await db.write(f"UPDATE wipes SET due_at = ? {unless_more}", retry_at)
+    await _rebuild_index(db, now)
     return False
 
 
 async def _wipe_some_rows(db: Database) -> bool:
-    """Wipe the next few deleted members whose rows were close. Return False if none is left."""
+    """Wipe the next group of deleted members with adjacent rows. Return False if there was none."""
     async with db.transaction() as sql:
         if (first := await sql.value("SELECT min(member) FROM unwiped_members")) is None:
             return False
@@ -82,3 +79,23 @@ async def _wipe_some_rows(db: Database) -> bool:
             await sql.rewrite_near("members", "id", member, _REACH_IN_TABLE)
         await sql.run("DELETE FROM unwiped_members WHERE member <= ?", last)
     return True
+
+
+async def _rebuild_index(db: Database, now: float) -> None:
+    """Rebuild the index of IDs, or store when to retry if another write interrupts it.
+
+    A busy bot may never be idle for long enough, so after most of a day the other writes must wait.
+    """
+    is_urgent = await db.live.run("SELECT 1 FROM wipes WHERE urgent_at <= ?", now)
+    if is_urgent:  # start the wait again, or a rebuild that keeps failing would keep blocking play
+        await db.write("UPDATE wipes SET urgent_at = NULL")
+    await db.empty_log()  # the write-ahead log still holds the old pages
+    is_rebuilt = await db.reindex(_INDEX_OF_IDS, give_way=not is_urgent)
+    await db.empty_log()
+    # Another member may have been deleted during the rebuild.
+    unless_more = "WHERE NOT EXISTS (SELECT 1 FROM unwiped_members)"
+    if is_rebuilt:
+        await db.write(f"DELETE FROM wipes {unless_more}")
+    else:
+        put_off = f"UPDATE wipes SET due_at = ?, urgent_at = coalesce(urgent_at, ?) {unless_more}"
+        await db.write(put_off, now + _RETRY_SECONDS, now + _URGENT_AFTER_SECONDS)

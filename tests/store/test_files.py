@@ -39,10 +39,12 @@ async def refusal(path):
     return str(refused.value)
 
 
-def test_a_migration_backs_up_first(stored):
+def test_a_migration_backs_up_first_and_logs_where(stored, caplog):
+    caplog.set_level("INFO", "bot")
     migrate(stored, [*MIGRATIONS, NEXT])
     assert query(stored, "SELECT id, motto FROM servers") == [(7, None)]
     (backup,) = stored.parent.glob("*.bak")
+    assert str(backup) in caplog.text
     assert (version_of(backup), query(backup, "SELECT id FROM servers")) == (
         len(MIGRATIONS),
         [(7,)],

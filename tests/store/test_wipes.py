@@ -10,7 +10,7 @@ import pytest
 
 from bot.cli import privacy
 from bot.model.storage import NotSaved
-from bot.play.clock import DAY, MINUTE
+from bot.play.clock import DAY, HOUR, MINUTE
 from bot.play.services import Services
 from bot.store import retention, wipes
 
@@ -105,24 +105,61 @@ async def test_an_id_that_is_out_of_reach_in_the_index_is_wiped(db, db_path, use
     assert await in_file(db, db_path, gone) == set()
 
 
-async def test_the_rebuild_gives_way_to_a_write_and_is_tried_again(db, users):
+async def wipe_while_busy(db, now):
+    """Fire the timers that are due at this time, and write as soon as the rebuild begins."""
+
     async def write_during_the_rebuild():
         await rebuilding.wait()
-        await db.write("INSERT INTO servers (id) VALUES (1)")
+        await db.write("UPDATE pulse SET seen_at = ?", now)
 
-    async def reindex(index, original=db.reindex_while_idle):
+    async def reindex(index, give_way):
         rebuilding.set()
-        return await original(index)
+        return await type(db).reindex(db, index, give_way=give_way)
 
-    rebuilding, db.reindex_while_idle = asyncio.Event(), reindex
+    rebuilding, db.reindex = asyncio.Event(), reindex
+    await asyncio.gather(restart(db, lambda: now), write_during_the_rebuild())
+
+
+async def test_the_rebuild_gives_way_to_a_write_and_is_tried_again(db, users):
     await forget(db, users[0])
-    await asyncio.gather(restart(db), write_during_the_rebuild())
+    await wipe_while_busy(db, now=1000)
     retry_at = await db.live.value("SELECT due_at FROM wipes")
-    assert (retry_at > time.time(), db.failures) == (True, 0)
+    assert (retry_at > 1000, db.failures) == (True, 0)
     assert await db.live.column("PRAGMA integrity_check") == ["ok"]
 
     await restart(db, lambda: retry_at)
     assert await db.live.run("SELECT * FROM wipes") == []
+
+
+async def test_a_bot_that_is_never_idle_wipes_after_a_day(db, db_path, users, monkeypatch):
+    monkeypatch.setattr(wipes, "_REACH_IN_INDEX", 0)
+    _, gone = await with_strays(db, db_path, users)
+    await forget(db, *gone)
+    await wipe_while_busy(db, now=0)
+    await forget(db, users[0])  # a later deletion does not start the day again
+    await wipe_while_busy(db, now=22 * HOUR)
+    assert await in_file(db, db_path, gone)
+
+    await wipe_while_busy(db, now=DAY)
+    assert await in_file(db, db_path, gone) == set()
+    assert await db.live.run("SELECT * FROM wipes") == []
+
+
+@pytest.mark.parametrize("trouble", ["it fails", "a deletion meanwhile"])
+async def test_other_writes_wait_for_one_rebuild_a_day_at_most(db, users, trouble):
+    async def reindex(index, give_way):
+        gave_way.append(give_way)
+        if trouble == "a deletion meanwhile" and not give_way:
+            await forget(db, users[len(gave_way)])
+            return True
+        return False
+
+    gave_way, db.reindex = [], reindex
+    await forget(db, users[0])
+    for now in (0, DAY, DAY + MINUTE):
+        while await wipes.take_step(db, now):
+            pass
+    assert gave_way == [True, False, True]
 
 
 async def purge(db, users):
@@ -148,7 +185,7 @@ async def test_a_purged_server_s_members_leave_the_file(db, db_path, users):
 async def test_purged_neighbours_are_wiped_together(db, users):
     await purge(db, users[-1000:])
     steps = 0
-    while await wipes.take_step(db, retry_at=0):
+    while await wipes.take_step(db, now=0):
         steps += 1
     assert steps == 1
 
@@ -160,7 +197,7 @@ async def test_a_step_reaches_as_far_past_its_last_member_as_before_its_first(db
         await sql.run("CREATE TEMP TABLE rewritten (id)")
         note = "INSERT INTO rewritten VALUES (new.id)"
         await sql.run(f"CREATE TEMP TRIGGER note AFTER INSERT ON members BEGIN {note}; END")
-    await wipes.take_step(db, retry_at=0)
+    await wipes.take_step(db, now=0)
     async with db.transaction() as sql:
         assert await sql.value("SELECT count(DISTINCT id) FROM rewritten") == 3 * reach - 1
         assert await sql.run("SELECT 1 FROM unwiped_members") == []
@@ -180,12 +217,12 @@ async def test_a_deletion_wakes_the_timers(db, users):
 
 
 async def test_a_deletion_during_the_rebuild_keeps_its_timer(db, users):
-    async def reindex(_):
+    async def reindex(index, give_way):
         await forget(db, users[1])
         return True
 
     await forget(db, users[0])
-    db.reindex_while_idle = reindex
+    db.reindex = reindex
     await Services(db, time.time).erasure.wipe_all()
     assert await db.live.column("SELECT due_at FROM wipes") == [0]
 
@@ -232,7 +269,7 @@ async def test_a_running_bot_wipes_at_once(large, bot):
 
 
 async def test_a_rebuild_that_kept_giving_way_is_done_at_the_next_start(large, bot):
-    await bot.services.db.write("INSERT INTO wipes VALUES (1, ?)", time.time() + DAY)
+    await bot.services.db.write("INSERT INTO wipes (id, due_at) VALUES (1, ?)", time.time() + DAY)
     await bot.kill()
     await bot.start()
     assert await bot.services.db.live.run("SELECT 1 FROM wipes") == []

@@ -22,10 +22,6 @@ from bot.store.records import boards, results
 if TYPE_CHECKING:
     from bot.play.services import Services
 
-# After another write has interrupted the wipe. It must not fall in step with the health check's
-# regular write, so it is no whole number.
-_WIPE_RETRY_SECONDS = 20.7
-
 
 class Erasure:
     def __init__(self, services: "Services") -> None:
@@ -52,7 +48,7 @@ class Erasure:
 
     async def wipe_some(self) -> bool:
         """Take one step of the wiping in `bot.store.wipes`. Return True if another is due now."""
-        return await wipes.take_step(self._db, self._services.clock.now() + _WIPE_RETRY_SECONDS)
+        return await wipes.take_step(self._db, self._services.clock.now())
 
     async def wipe_all(self) -> None:
         """Take all the steps now, and leave any that fails to the timers.

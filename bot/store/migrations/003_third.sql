@@ -25,9 +25,11 @@ DELETE FROM titles WHERE member IN (SELECT member FROM erasures);
 -- The deleted members of whom a large SQLite file may still hold a stray copy.
 CREATE TABLE unwiped_members (member INTEGER PRIMARY KEY) STRICT;
 -- At most one row: when to take the next step in wiping those copies.
+-- From `urgent_at` on, the last step no longer gives way to other writes.
 CREATE TABLE wipes (
     id INTEGER PRIMARY KEY,
-    due_at REAL NOT NULL
+    due_at REAL NOT NULL,
+    urgent_at REAL
 ) STRICT;
 
 -- The Discord ID of a champion who has deleted their data, until their role has been taken back.

@@ -54,14 +54,15 @@ def _is_reserved(path: Path, name: Path) -> bool:
     return name in in_use or _copy_beside(path, name) is not None
 
 
-def back_up_before_migrating(path: Path, version: int) -> None:
-    """Copy the database to `<path>.format-<version>.bak`, before its format is upgraded."""
+def back_up_before_migrating(path: Path, version: int) -> Path:
+    """Copy the database to `<path>.format-<version>.bak`, and return that copy's path."""
     target = Path(f"{path}.format-{version}.bak")
     if target in ledger.read(path).disowned:
         target = free_name(target.with_suffix(""), ".bak")
     with drafting(path.parent) as draft:
         copy_database(path, draft)
         _publish_own_copy(path, draft, target, time.time())
+    return target
 
 
 def back_up_daily(path: Path, folder: Path, now: datetime) -> Path | None:

@@ -115,17 +115,21 @@ class SqliteDatabase(Database):
         super().__init__(writer, live, records)
         self._write_lock: _CountingLock = _CountingLock()
 
-    async def reindex_while_idle(self, index: str) -> bool:
-        """Rebuild an index, but give up as soon as another write is waiting."""
-        lock, connection = self._write_lock, self._writer.connection
-        async with lock:
+    async def reindex(self, index: str, *, give_way: bool) -> bool:
+        """Rebuild an index. With `give_way`, give up as soon as another write is waiting."""
+
+        def must_stop() -> bool:
+            return give_way and self._write_lock.waiting > 0
+
+        connection = self._writer.connection
+        async with self._write_lock:
             try:
                 await self._writer.run("PRAGMA temp_store = FILE")  # a sort in memory cannot stop
-                await connection.set_progress_handler(lambda: lock.waiting, _STEPS_BETWEEN_CHECKS)
+                await connection.set_progress_handler(must_stop, _STEPS_BETWEEN_CHECKS)
                 await self._writer.run(f"REINDEX {index}")
                 return True
             except NotSaved as error:
-                if not lock.waiting:
+                if not must_stop():
                     log.warning("Could not wipe deleted data from an index: %s", error)
                 return False
             finally:
@@ -186,7 +190,8 @@ def migrate(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
             return
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             if version:
-                backups.back_up_before_migrating(path, version)
+                copy = backups.back_up_before_migrating(path, version)
+                log.info("Upgrading the database. A copy from before the upgrade is at %s", copy)
                 # A restored file has no log yet. A kill would leave it a rollback journal, which
                 # the next start's read-only check could not get past.
                 connection.execute("PRAGMA journal_mode = WAL")
