@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from bot.model.settings import NO_LINKS, Links
 from bot.model.shards import ALL_SHARDS, ShardRange, parse_shards
 from bot.runtime.envfile import read_env_file
-from bot.runtime.platforms import unnamed_database, wipe_refusal
+from bot.runtime.platforms import choose_database, temporary_disk_error
 from bot.runtime.variables import expand, has_variable
 from bot.store.postgres.url import Url, looks_like_url
 from bot.store.sqlite.backups import DEFAULT_FOLDER
@@ -22,13 +22,21 @@ from bot.store.sqlite.files import check_not_left_to_root
 
 _LINK_KEYS = ("WARBOT_PRIVACY_URL", "WARBOT_TERMS_URL", "WARBOT_SUPPORT_URL")
 KEYS = (
-    *("DISCORD_TOKEN", "WARBOT_DATABASE", "DISCORD_API_URL", "DISCORD_GATEWAY_URL"),
-    *(*_LINK_KEYS, "WARBOT_STATUS", "WARBOT_BACKUPS", "WARBOT_SHARDS", "WARBOT_BANNED"),
+    "DISCORD_TOKEN",
+    "WARBOT_DATABASE",
+    "DISCORD_API_URL",
+    "DISCORD_GATEWAY_URL",
+    *_LINK_KEYS,
+    "WARBOT_STATUS",
+    "WARBOT_BACKUPS",
+    "WARBOT_SHARDS",
+    "WARBOT_BANNED",
 )
 MAX_LINK = 512  # the longest URL that a link button holds
 DEFAULT_DATABASE = "data/war.db"
-# The Docker image's default file. Were it in WARBOT_DATABASE, it would override DATABASE_URL.
-_IMAGE_FILE = "WARBOT_IMAGE_FILE"
+# The Docker image puts its default path in this variable. Setting WARBOT_DATABASE instead would
+# override the admin's DATABASE_URL.
+_DOCKER_FILE_KEY = "WARBOT_IMAGE_FILE"
 HEALTHY, STANDING_BY = "ok", "standing by"  # what `/healthz` at WARBOT_STATUS says with status 200
 GET_A_TOKEN = (
     "Open https://discord.com/developers/applications, pick or create your application, and on"
@@ -77,7 +85,7 @@ class Address(NamedTuple):
 
 class BackupFolder(NamedTuple):
     path: Path
-    is_named: bool  # in WARBOT_BACKUPS, as against the default folder
+    is_named: bool  # whether the admin chose this folder in WARBOT_BACKUPS
 
 
 @dataclass(frozen=True)
@@ -97,13 +105,14 @@ class Config:
     port: int | None = None  # where a hosting platform looks for a sign of life
     proxies: Mapping[str, str] = field(default_factory=dict, repr=False)  # by upper-case variable
     ignores_database_url: bool = False  # DATABASE_URL is set, but a SQLite file is used
-    wipe_refusal: str = ""  # the error to show if the hosting platform would erase the database
+    temporary_disk_error: str = ""  # set if the hosting platform would erase the database
 
     @property
     def has_token(self) -> bool:
         """Whether DISCORD_TOKEN is set to anything but a placeholder."""
-        is_secret = re.fullmatch(r"(?=.*\d)[\w-]{32}", self.token)  # it may spell a word by chance
-        return bool(self.token) and bool(is_secret or not _PLACEHOLDER.fullmatch(self.token))
+        # A client secret, pasted by mistake, may contain a placeholder's word by chance.
+        is_client_secret = re.fullmatch(r"(?=.*\d)[\w-]{32}", self.token)
+        return bool(self.token) and bool(is_client_secret or not _PLACEHOLDER.fullmatch(self.token))
 
     @property
     def token_mistaken_for(self) -> str:
@@ -119,8 +128,8 @@ class Config:
 
     def check_disk(self) -> None:
         """Raise if the games would be kept on a disk that the hosting platform erases."""
-        if self.wipe_refusal:
-            raise SetupError(self.wipe_refusal)
+        if self.temporary_disk_error:
+            raise SetupError(self.temporary_disk_error)
 
     def check_token(self) -> None:
         """Raise if the token is plainly wrong, without asking Discord or repeating the token."""
@@ -158,17 +167,19 @@ def load_config(environment: Mapping[str, str], folder: Path) -> Config:
         except ValueError as error:
             raise SetupError(f"{key} {error}") from None
 
-    name = values["WARBOT_DATABASE"] or DEFAULT_DATABASE
-    if environment.get(_IMAGE_FILE) and "WARBOT_DATABASE" not in environment:
-        # Like any variable, it wins over `.env`, whose path was meant for outside the container.
-        name, values["WARBOT_DATABASE"] = environment[_IMAGE_FILE], ""
-    if has_variable(name):
+    chosen, default = values["WARBOT_DATABASE"], DEFAULT_DATABASE
+    if environment.get(_DOCKER_FILE_KEY) and "WARBOT_DATABASE" not in environment:
+        # In Docker, ignore any path in `.env`, which was meant for outside the container.
+        chosen, default = "", environment[_DOCKER_FILE_KEY]
+    name = chosen or default
+    if has_variable(chosen):
         _refuse_stranded_database(folder, name)
         name = expanded("WARBOT_DATABASE")
-    database, url, refusal = _database(folder, name), setting("DATABASE_URL"), ""
-    if isinstance(database, Path) and not values["WARBOT_DATABASE"]:
-        database = unnamed_database(database, url, environment)
-        refusal = wipe_refusal(database, url, environment) if isinstance(database, Path) else ""
+    database, url, disk_error = _database(folder, name), setting("DATABASE_URL"), ""
+    if isinstance(database, Path) and not chosen:
+        database = choose_database(database, url, environment)
+        if isinstance(database, Path):
+            disk_error = temporary_disk_error(database, url, environment)
     status = _status_address(values["WARBOT_STATUS"])
     # As in curl, the lower-case name wins.
     proxies = {key: environment.get(key.lower()) or setting(key) for key in _PROXY_KEYS}
@@ -191,7 +202,7 @@ def load_config(environment: Mapping[str, str], folder: Path) -> Config:
         port=_port(environment.get("PORT", "").strip(_WRAPPING), status),
         proxies={key: value for key, value in proxies.items() if value},
         ignores_database_url=isinstance(database, Path) and bool(url),
-        wipe_refusal=refusal,
+        temporary_disk_error=disk_error,
     )
 
 
@@ -328,14 +339,14 @@ def _hostname(url: str, scheme: str) -> str:
 def _warn_of_file_name(env_file: Path, *, has_token: bool) -> Iterator[str]:
     if env_file.is_dir() and not has_token:
         yield f"{env_file} is a folder, so it holds no settings. Rename it, or use the environment."
-    for name in () if env_file.exists() else (".env.txt", "env.txt"):
-        if env_file.with_name(name).is_file():
+    for name in (".env.txt", "env.txt"):
+        if not env_file.exists() and env_file.with_name(name).is_file():
             yield f"There is a {name} in {env_file.parent}, but no .env. Rename it to .env."
 
 
 def _warn_of_unknown_keys(keys: list[str]) -> Iterator[str]:
     for key in dict.fromkeys(keys):
-        if key in (*KEYS, _IMAGE_FILE) or not re.fullmatch(r"[\w-]{1,40}", key):
+        if key in (*KEYS, _DOCKER_FILE_KEY) or not re.fullmatch(r"[\w-]{1,40}", key):
             continue
         near = get_close_matches(key.upper(), KEYS, n=1, cutoff=0.75)
         near = ["DISCORD_TOKEN"] if key.upper().endswith("TOKEN") else near

@@ -1,4 +1,4 @@
-"""Where the games go when WARBOT_DATABASE is unset, by what a hosting platform's variables say."""
+"""Choosing a database when WARBOT_DATABASE is unset, and detecting a host that would erase it."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,7 +7,8 @@ from bot.store.postgres.url import Url
 from bot.store.sqlite.files import has_data
 
 _VOLUME = "RAILWAY_VOLUME_MOUNT_PATH"  # no other platform says where its lasting disk is
-# By a variable that the platform always sets: its name, and how to get storage that lasts there.
+# Each key is a variable that one platform always sets.
+# Its value is the platform's name, and how to get storage that lasts there.
 _PLATFORMS = {
     "RAILWAY_PROJECT_ID": (
         "Railway",
@@ -23,21 +24,21 @@ _PLATFORMS = {
 }
 
 
-def unnamed_database(default: Path, url: str, environment: Mapping[str, str]) -> Path | Url:
+def choose_database(default: Path, url: str, environment: Mapping[str, str]) -> Path | Url:
     """Choose the database when WARBOT_DATABASE is unset. `url` is the value of DATABASE_URL.
 
     In order of preference: a file that already has data, the URL, a file on the platform's volume,
     and `default`.
     """
-    fallback = _on_volume(default, environment)
+    on_volume = _on_volume(default, environment)
     # Any other kind of URL was meant for another program.
     is_postgres = url.startswith(("postgres://", "postgresql://"))
-    if fallback == default and not is_postgres:
-        return default  # with nothing to choose between, the file need not be opened
-    for file in (default, fallback):
+    if on_volume == default and not is_postgres:
+        return default  # the only candidate, so skip `has_data`, which opens the file
+    for file in (default, on_volume):
         if has_data(file):
             return file
-    return Url(url, may_be_anothers=True) if is_postgres else fallback
+    return Url(url, may_hold_other_data=True) if is_postgres else on_volume
 
 
 def _on_volume(file: Path, environment: Mapping[str, str]) -> Path:
@@ -48,10 +49,10 @@ def _on_volume(file: Path, environment: Mapping[str, str]) -> Path:
     return file if file.is_relative_to(volume) else (volume / file.name).resolve()
 
 
-def wipe_refusal(file: Path, url: str, environment: Mapping[str, str]) -> str:
+def temporary_disk_error(file: Path, url: str, environment: Mapping[str, str]) -> str:
     """Return an error message if the hosting platform would erase this file, or else "".
 
-    `url` is the value of DATABASE_URL, which was not chosen.
+    `url` is the value of DATABASE_URL. If it is set, the message says why it could not be used.
     """
     platform = next((each for key, each in _PLATFORMS.items() if environment.get(key)), None)
     # A file that already has data has outlived a restart, so it is on a disk that lasts.

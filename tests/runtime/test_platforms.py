@@ -43,7 +43,7 @@ def database_in(folder, **environment):
 
 
 async def test_database_url_is_used_until_a_file_has_data(tmp_path):
-    file, url = tmp_path / "data" / "war.db", Url(URL, may_be_anothers=True)
+    file, url = tmp_path / "data" / "war.db", Url(URL, may_hold_other_data=True)
     assert database_in(tmp_path, DATABASE_URL=URL) == url
     await make_unused(file)  # as one start without the variable leaves it
     assert database_in(tmp_path, DATABASE_URL=URL) == url
@@ -74,7 +74,7 @@ async def test_a_volume_is_used_but_no_games_are_left_for_it(tmp_path):
 @pytest.mark.parametrize("platform", [RAILWAY, RENDER, HEROKU])
 async def test_a_disk_that_is_erased_is_refused_unless_there_is_another_place(tmp_path, platform):
     def is_refused(**more):
-        return bool(load_config(platform | more, tmp_path).wipe_refusal)
+        return bool(load_config(platform | more, tmp_path).temporary_disk_error)
 
     assert is_refused()
     assert is_refused(DATABASE_URL="mysql://shop")
@@ -93,7 +93,7 @@ def image(tmp_path):
 
 
 def test_the_image_on_a_platform_uses_its_database_or_refuses_its_disk(tmp_path, image):
-    assert load_config(image | RENDER, tmp_path).wipe_refusal
+    assert load_config(image | RENDER, tmp_path).temporary_disk_error
     assert database_in(tmp_path, **image, **RENDER, DATABASE_URL=URL).secret == URL
     volume = {**RAILWAY, "RAILWAY_VOLUME_MOUNT_PATH": str(tmp_path.parent / "volume")}
     assert database_in(tmp_path, **image, **volume) == tmp_path.parent / "volume" / "war.db"
@@ -106,15 +106,20 @@ async def test_the_image_keeps_its_games_where_earlier_images_did(tmp_path, imag
     assert (config.database, config.warnings) == (tmp_path / "war.db", ())
     file = await make_used(tmp_path / "war.db")
     config = load_config(image | RENDER | {"DATABASE_URL": URL}, tmp_path)
-    assert (config.database, config.wipe_refusal) == (file, "")
+    assert (config.database, config.temporary_disk_error) == (file, "")
+
+
+def test_the_image_s_own_path_is_never_expanded(tmp_path):
+    file = tmp_path / "$HOME" / "war.db"
+    assert database_in(tmp_path, WARBOT_IMAGE_FILE=str(file), HOME="/home/ana") == file
 
 
 def test_the_refusal_explains_a_database_url_that_is_not_postgresql(tmp_path):
     refusal = load_config(
         RENDER | {"DATABASE_URL": "mysql://ana:secret@shop"}, tmp_path
-    ).wipe_refusal
+    ).temporary_disk_error
     assert ("postgresql://" in refusal, "secret" in refusal) == (True, False)
-    assert "postgresql://" not in load_config(RENDER, tmp_path).wipe_refusal
+    assert "postgresql://" not in load_config(RENDER, tmp_path).temporary_disk_error
 
 
 @pytest.mark.parametrize("command", ["run", "check"])

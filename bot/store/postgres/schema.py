@@ -43,7 +43,7 @@ async def version_of(link: Connection, url: Url) -> int:
     """Return the format's version, or 0 if the database is empty. Refuse a foreign or newer one."""
     rows = await link.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
     is_ours = "warbot_format" in [name for (name,) in rows]
-    if not is_ours and url.may_be_anothers and await link.fetch(f"{_SCHEMAS_IN_USE} LIMIT 1"):
+    if not is_ours and url.may_hold_other_data and await link.fetch(f"{_SCHEMAS_IN_USE} LIMIT 1"):
         raise UnusableDatabase(
             f"DATABASE_URL names {url}, which holds another program's tables and was left"
             " untouched. Create an empty database for Warbot, and set WARBOT_DATABASE to its URL."

@@ -28,7 +28,7 @@ class Url:
     """A PostgreSQL URL, which prints without its user, password and options."""
 
     secret: str
-    may_be_anothers: bool = False
+    may_hold_other_data: bool = False
     """It came from DATABASE_URL, which the host may have set for some other program."""
 
     def __post_init__(self) -> None:
