@@ -30,7 +30,7 @@ class SendAttempt:
         Return None if the message was deleted, needs no post, or must be drawn again first.
         """
         pending, posted = self.pending, self.pending.posted
-        # An interaction's response that was saved with no message ID, which is still 0.
+        # The bot answered an interaction but never learned the message's ID, so that is saved as 0.
         unconfirmed = posted if posted and posted.original and not posted.message else None
         if response := pending.response_in_doubt or unconfirmed:
             # That response may have posted the message, so look for it before posting another.
@@ -44,13 +44,14 @@ class SendAttempt:
             if edited := await self._edit(posted):
                 return edited
         if pending.posting or pending.response_in_doubt or pending.posted != posted:
-            pending.resend()  # a response may have posted the message meanwhile
+            # During the calls above, an interaction's response may have posted this message.
+            pending.resend()
             return None
         return await self._post() if self.rendered.worth_posting or pending.post_in_doubt else None
 
     @property
     def _spare_token(self) -> PostedMessage | None:
-        """The newer token, if it would post in this channel. One can arrive during the attempt."""
+        """A later interaction's token, if it posts in this channel. One can arrive at any time."""
         return self.pending.spare_token if self.pending.spare_channel == self._channel else None
 
     async def _edit(self, posted: PostedMessage) -> PostedMessage | None:
@@ -96,7 +97,7 @@ class SendAttempt:
     async def _only_once(self) -> AsyncIterator[None]:
         """Let a follow-up be sent at most once. It has no nonce, so a retry could post twice.
 
-        The stored token is erased first. If the call fails but may have arrived, it is given up.
+        Erase the stored token first. If the follow-up fails but may have arrived, never retry it.
         """
         spent = self.pending.posted and self.pending.posted.without_token()
         await self._outbox.save_posted(self.pending, spent)  # first, in case the bot is killed
@@ -106,4 +107,4 @@ class SendAttempt:
             if not error.may_have_arrived:
                 raise
             self.pending.note_posted(spent)
-            raise DeliveryError(f"{error}, and a second follow-up could double the first") from None
+            raise DeliveryError(f"{error}, and a retry could post a duplicate") from None

@@ -41,7 +41,7 @@ class Outbox:
         # The updates that wait for an interaction's response, by the task that will respond.
         self._held: dict[object, list[PendingUpdate]] = {}
         self._unanswered: dict[object, str] = {}  # by task, the token of its interaction
-        self._busy_channels: set[int] = set()  # where an update that had to queue is being sent
+        self._busy_channels: set[int] = set()  # each is sending one of its rate-limited updates
         self._old_copies = OldCopies(services.transport)
         self._stored.listen(self._on_change)
 
@@ -56,6 +56,7 @@ class Outbox:
     async def recover(self) -> None:
         """Queue the changes that an earlier run of the bot saved but did not show."""
         for change in await self._stored.unshown(self.kinds):
+            # In doubt, since that run may have sent it just before it stopped.
             self._pending.setdefault(change.message_key, PendingUpdate(*change, call_in_doubt=True))
 
     def expect_response(self, token: str) -> None:
@@ -109,12 +110,16 @@ class Outbox:
 
     def start_those_ready(self) -> None:
         """Start every update that may go now, oldest first."""
-        room = self._limiter.room
+        calls_left = self._limiter.room
         for pending in list(self._pending.values()):
             if (channel := pending.queued_in) is None:
                 self._start(pending)
-            elif room and channel not in self._busy_channels and self._limiter.has_room_in(channel):
-                room -= self._start(pending)
+            elif calls_left and self._may_send_in(channel) and self._start(pending):
+                calls_left -= 1
+
+    def _may_send_in(self, channel: int) -> bool:
+        """Whether the next update that waits for this channel's rate limit may go now."""
+        return channel not in self._busy_channels and self._limiter.has_room_in(channel)
 
     def _on_change(self, change: Change) -> None:
         pending = self._pending.setdefault(change.message_key, PendingUpdate(change.message_key))
@@ -135,8 +140,8 @@ class Outbox:
             pending.responses_due -= 1
             self._resume(pending)
 
-    def _yet_to_answer(self, token: str) -> object:
-        """Return the task that has yet to answer the interaction with this token, if any has."""
+    def _task_owing_response(self, token: str) -> object:
+        """Return the task that has yet to answer the interaction with this token, or None."""
         return next((task for task, each in self._unanswered.items() if each == token), None)
 
     def _resume(self, pending: PendingUpdate) -> None:
@@ -145,7 +150,10 @@ class Outbox:
             self._start(pending)
 
     def _start(self, pending: PendingUpdate) -> bool:
-        """Start a task to send or save the update, if it needs one now. Return whether it did."""
+        """Start a task to send or save the update, if it needs one now. Return whether it did.
+
+        An update that has nothing left to send is dropped here, without a task.
+        """
         pending.resend_after_late_call()
         if pending.responses_due or pending.has_task or monotonic() < pending.retry_at:
             return False
@@ -153,8 +161,10 @@ class Outbox:
             if len(self.under_way) >= _AT_ONCE or self._limiter.is_blocked:
                 return False
         elif pending.late_call_until and pending.posted == pending.saved_post:
-            return False  # it is only waiting to be sent once more
-        elif pending.only_shown_is_unsaved:  # that goes with a later commit, and needs no task
+            # A call that timed out may yet overwrite the message. Keep this, to send it again then.
+            return False
+        elif pending.only_shown_is_unsaved:
+            # Discord is up to date. The database's next commit will store which version it shows.
             self._stored.save_shown(pending.message_key, pending.shown)
             del self._pending[pending.message_key]
             return False
@@ -167,12 +177,14 @@ class Outbox:
         pending.queued_in = None
         return True
 
-    def _on_done(self, pending: PendingUpdate, queue: int | None, task: asyncio.Task[None]) -> None:
-        """Start whatever is next. `queue` is the channel in which the update had queued, if any."""
-        others_wait = queue is not None or len(self.under_way) >= _AT_ONCE
+    def _on_done(
+        self, pending: PendingUpdate, channel: int | None, task: asyncio.Task[None]
+    ) -> None:
+        """Start whatever is next. `channel` is where the update had queued, if it had."""
+        others_wait = channel is not None or len(self.under_way) >= _AT_ONCE
         pending.has_task = False
         self.under_way.discard(task)
-        self._busy_channels -= {queue}
+        self._busy_channels -= {channel}
         if task.cancelled():
             return
         if others_wait:
@@ -195,12 +207,13 @@ class Outbox:
     async def _show(self, pending: PendingUpdate) -> None:
         """Draw the newest state, and send it unless it cannot be sent yet."""
         if (rendered := await self.render(pending)) is None:  # the row is gone, so drop the update
-            pending.shown, pending.final, pending.saved_post = pending.version, True, pending.posted
+            pending.mark_done()
         elif rendered.moved_to == UNPLACED and rendered.worth_posting:
             # The game has no channel yet, and will get a new version when it has one.
             pending.shown = pending.skipped = rendered.version
-        elif pending.posted and (task := self._yet_to_answer(pending.posted.token)):
-            self._hold_for(task, pending)  # a token can edit nothing before its first response
+        elif pending.posted and (task := self._task_owing_response(pending.posted.token)):
+            # Discord rejects edits through an interaction's token until it has been answered.
+            self._hold_for(task, pending)
         else:
             await self._send(pending, rendered)
 
@@ -209,7 +222,8 @@ class Outbox:
         channel = rendered.place.channel
         try:
             attempt = SendAttempt(self._services, pending, rendered)
-            await self.track(pending, rendered, (rendered.send or SendAttempt.run)(attempt))
+            send = rendered.send or SendAttempt.run  # a kind of message may have its own way
+            await self.track(pending, rendered, send(attempt))
         except RateLimitHit as limit:
             pending.queued_in, pending.retry_at = channel, monotonic() + limit.retry_after
             return

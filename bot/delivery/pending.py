@@ -20,7 +20,7 @@ class PendingUpdate:
     shown: int = _UNSURE  # the version that the posted message is sure to have reached
     final: bool = False  # whether `version` is the last that there will be
     # A version that was not sent, since its Discord thread did not exist yet. `shown` is set to it
-    # so that the outbox stops trying, but must not be saved so.
+    # so that the outbox stops trying, but that `shown` must never be saved.
     skipped: int | None = None
 
     posted: PostedMessage | None = None
@@ -55,7 +55,7 @@ class PendingUpdate:
 
     @property
     def only_shown_is_unsaved(self) -> bool:
-        """Whether `shown` is all that the database has yet to be told, as after most presses."""
+        """Whether saving `shown` is enough, since nothing else has changed. That is usual."""
         is_post_saved = self.posted == self.saved_post and not self.replaced
         return is_post_saved and not self.final and self.shown != self.skipped
 
@@ -65,7 +65,10 @@ class PendingUpdate:
         return bool(unsure or (self.posted and self.posted.message > message))
 
     def resend_after_late_call(self) -> None:
-        """Call `resend` if a timed-out call can no longer land and overwrite a newer version."""
+        """Mark the message as out of date, once a call that timed out can no longer arrive.
+
+        That call may have arrived late, and overwritten a newer version.
+        """
         if self.late_call_until and monotonic() >= self.late_call_until:
             self.late_call_until, self.call_in_doubt = 0, True
             self.resend()
@@ -74,13 +77,18 @@ class PendingUpdate:
         """Mark the message as out of date, whatever has been or is being sent."""
         self.shown = self._oldest = _UNSURE
 
+    def mark_done(self) -> None:
+        """Mark the update as having nothing more to send, now or later."""
+        self.shown, self.final, self.saved_post = self.version, True, self.posted
+
     def note_posted(self, posted: PostedMessage | None) -> None:
         """Keep the newer of the known post and this one, and list any message that it replaces."""
         old, self.posted = self.posted, newest(self.posted, posted)
         if old and posted and 0 < old.message < posted.message:
-            # The old message is lost if its edit failed, or if its token now edits the new one.
+            # The old message is out of reach if its edit failed, or its token edits the new one.
             is_lost = old.message == self.lost_message or (old.token and old.token == posted.token)
-            self.replaced += () if is_lost else (old,)
+            if not is_lost:
+                self.replaced += (old,)
 
     async def track(
         self, version: int, call: Awaitable[PostedMessage | None]

@@ -1,7 +1,7 @@
 """The message whose button or menu a member has used.
 
-discord.py would build a whole `Message` at every press, which costs much CPU for the little that
-the bot reads of it. So `set_message_aside` takes the message out of the event first.
+discord.py would build a whole `Message` at every press, which is slow, and the bot needs only a few
+of its fields. So `set_message_aside` takes the message out of the event first.
 
 That leaves `interaction.message` always None. Call `pressed_message` instead.
 """
@@ -23,7 +23,8 @@ class PressedMessage(NamedTuple):
     def is_private_text(self) -> bool:
         """Whether it is private and has no embed, and so is not a lobby or a table.
 
-        Those can be private too, since Discord sometimes makes a public answer private.
+        A lobby or table always has an embed. It too is private if the member runs the bot from
+        their own apps, and lacks the Use External Apps permission.
         """
         return self.is_private and not self.json.get("embeds")
 
@@ -39,18 +40,22 @@ class PressedMessage(NamedTuple):
                 yield label
 
     def files(self) -> list[dict[str, str]]:
-        """Return each file's ID and name. An edit deletes any file that it does not list."""
+        """Return each file's ID and name. To keep these files, an edit must list them again."""
         names = {file["id"]: file["filename"] for file in self.json.get("attachments", ())}
-        # An embed's picture is not among those, but its URL ends in /<file ID>/<file name>.
+        # `attachments` leaves out an embed's picture, whose URL ends in /<file ID>/<file name>.
         for embed in self.json.get("embeds", ()):
-            *path, filename = embed.get("image", {}).get("url", "").partition("?")[0].split("/")
+            url = embed.get("image", {}).get("url", "")
+            *path, filename = url.partition("?")[0].split("/")
             if path and path[-1].isdigit():
                 names[path[-1]] = filename
         return [{"id": file_id, "filename": name} for file_id, name in names.items()]
 
 
 def set_message_aside(event: dict[str, Any]) -> None:
-    """Move an interaction event's message into `data`, which discord.py passes on unparsed."""
+    """Move the message into `event["data"]`, which discord.py does not parse.
+
+    Call this before discord.py builds an `Interaction` from the event.
+    """
     if message := event.pop("message", None):
         is_private = bool(message.get("flags", 0) & _PRIVATE)
         event["data"]["message"] = PressedMessage(int(message["id"]), is_private, message)

@@ -104,7 +104,7 @@ class DiscordMessages:
 
         def call(page: Page, files: Any) -> Awaitable[Any]:
             edit, check = edit_of(page, files), files is kept and self._uploads.doubts_keeping
-            update = self.updates.send(interaction, edit, files, result=check)
+            update = self.updates.send(interaction, edit, files, return_message=check)
             return self._first_response(interaction, update)
 
         await self._uploads.send((interaction.channel_id, False), page, call, kept)
@@ -133,7 +133,7 @@ class DiscordMessages:
         if not (pressed and is_menu) or self.limiter.is_blocked:
             return False
         edit = {"attachments": pressed.files()}  # a response removes the files that it omits
-        update = self.updates.send(interaction, edit, None, result=False)
+        update = self.updates.send(interaction, edit, None, return_message=False)
         try:
             await self._first_response(interaction, update)
         except DeliveryError as error:

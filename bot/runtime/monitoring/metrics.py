@@ -67,7 +67,7 @@ class BotMetrics(Metrics):
         # First, since the bot's own tracer raises at a 429 or a 5xx.
         bot.trace.on_request_end.insert(0, self._note_answer)
         bot.trace.on_request_exception.append(self._note_failure)
-        bot.services.transport.updates.watchers.append(self._watch)
+        bot.services.transport.updates.middlewares.append(self._watch)
         bot.add_listener(self._note_drop, "on_shard_drop")
 
     async def report(self) -> bytes:
