@@ -44,7 +44,7 @@ class Game:
     aside: list[Card] = field(default_factory=list)
     log: list[Choice] = field(default_factory=list)
     step: int = 0
-    """Counts the moves that showed or placed cards."""
+    """Counts the moves that showed or placed cards. `log` uses it to date each choice."""
     shuffles: int = 0
     battles: int = 0
     wars: int = 0
@@ -60,7 +60,9 @@ class Game:
     lays: list[Lay] = field(default_factory=list)
     thefts: list[Theft] = field(default_factory=list)
     war: int = 0
+    """Which war of this battle is being fought, from 1. It is 0 until cards tie."""
     compared: tuple[tuple[int, Card], ...] = ()
+    """Each seat and its face-up card, when the last round was judged."""
     fighters: list[int] = field(default_factory=list)
     to_flip: list[int] = field(default_factory=list)
     need: int = 1
@@ -93,7 +95,8 @@ class Game:
         if rules.in_turn:
             game.leader = game._shuffle(range(len(piles)))[0]  # the coin toss
         if rules.hand_size:
-            game.step = 1  # the deal shows the hands, so a surrender counts from the start
+            # A surrender at step 0 is not scored, but these players have already seen their hands.
+            game.step = 1
         game._begin_round(game.still_in)
         return game
 
@@ -142,8 +145,9 @@ class Game:
         if not in_turn:
             self._done(seat)
         elif self.choosing:
-            cards, showing = self.hands[seat].open_cards, face_up(self.lays, self.fighters, 0)
-            self._show_from_hand(seat, casual_card(cards, showing, self.rules))
+            showing = face_up(self.lays, self.fighters, since_war=0)
+            card = casual_card(self.hands[seat].open_cards, showing, self.rules)
+            self._show_from_hand(seat, card)
         else:
             self.top_chooser = None
             self._show(self._lay(seat))
@@ -167,6 +171,7 @@ class Game:
             self.thefts.append(theft)
             self.watcher.follow(self.hands[seat].won, seat)
             self.to_flip = self._holding(self.to_flip)  # a victim may have no card left
+            # `rob` has moved the face-up card to the won pile, so flip another in its place.
             self._show(self.lays.pop()._replace(up=self._draw(seat)))
         else:
             self.step += 1
@@ -296,7 +301,8 @@ class Game:
         """Compare the face-up cards, and then finish the battle or declare a war."""
         showing = face_up(self.lays, self.fighters, self.war)
         if self.war and self.rules.short_war is ShortWar.LAST_CARD and showing:
-            showing = face_up(self.lays, self.fighters, 0)  # a seat that ran out keeps its last one
+            # A seat with no cards left competes with the last card that it turned up.
+            showing = face_up(self.lays, self.fighters, since_war=0)
         self.compared = tuple(showing.items())
         if not showing:
             self._judge_unfinished()
@@ -340,7 +346,9 @@ class Game:
                 self.out[seat] = Exit(self.battles)
         if len(still_in) == 1:
             self._end(Ending.SHORT_WAR if short_war else Ending.LAST_CARD)
-        elif ending := self._limit() if still_in else Ending.EXHAUSTED:
+        elif not still_in:
+            self._end(Ending.EXHAUSTED)
+        elif ending := self._limit():
             self._end(ending)
         else:
             self._begin_round(still_in)

@@ -41,7 +41,8 @@ class Scheduler:
         self._deadlines = {deadline.table: deadline for deadline in deadlines}
         self._ticked_at = self._heartbeat_checked_at = self._clock.now()
         self._saved_downtime = self._shown_downtime = 0.0
-        self._past_failures = self._db.failures  # failed writes, up to the last good one
+        # The count when a write last worked. While the count is higher, saving may be broken.
+        self._past_failures = self._db.failures
         self._saved_at = self._log_tried_at = -inf
 
     async def resume(self) -> None:
@@ -72,10 +73,10 @@ class Scheduler:
             return
         if not is_down and self._clock.downtime - self._shown_downtime >= _NOTICEABLE_SECONDS:
             await self._show_new_deadlines()
-        # A stored move also proves that the bot was up. Only new downtime must then be stored.
+        # A recently saved move counts as a heartbeat, unless the downtime has changed.
         just_moved = abs(now - self._clock.moved_at) < _HEARTBEAT_SECONDS
-        is_stored = just_moved and self._clock.downtime == self._saved_downtime
-        if not is_stored and abs(now - self._heartbeat_checked_at) >= _HEARTBEAT_SECONDS:
+        is_redundant = just_moved and self._clock.downtime == self._saved_downtime
+        if not is_redundant and abs(now - self._heartbeat_checked_at) >= _HEARTBEAT_SECONDS:
             await self.save_heartbeat_if_needed()
 
     async def save_heartbeat_if_needed(self) -> None:
@@ -150,7 +151,7 @@ class Scheduler:
     async def _correct_deadlines_in(self, sql: Sql) -> None:
         """Mend any deadline that was set before the machine's clock was turned back.
 
-        Features check their own deadlines here, which some also do after downtime.
+        Let each feature correct its own deadlines too. This also runs at start and after downtime.
         """
         now = self._clock.now()
         await timers.rewind(sql, self._shards, now, lobbies_expire_by=now + LOBBY_MINUTES * MINUTE)

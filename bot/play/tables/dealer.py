@@ -27,7 +27,8 @@ from bot.store.database import Database, Sql
 Move: TypeAlias = Callable[[Table, int], None]
 
 _PRESSES_KEPT = 8  # interaction IDs that a table remembers, to ignore a repeated one
-_ALLOWED_ON_AUTO = moves.come_back, moves.surrender  # neither takes a seat back from Auto
+# The moves that are not refused once time is up, and Auto is finishing the game for everyone.
+_ALLOWED_ON_AUTO = moves.come_back, moves.surrender
 
 
 class Reply(Enum):
@@ -106,9 +107,10 @@ class Dealer:
             mode = table.seats[seat].mode
             if not (table.over or seat in table.game.out or request.id in table.presses):
                 _press(table, seat, move, request.id)
-            back_to_hand = mode is not FlipMode.HAND and table.seats[seat].mode is FlipMode.HAND
+            # Playing a card also ends Auto, but only a press of its own button needs confirming.
+            left_auto = mode is not FlipMode.HAND and table.seats[seat].mode is FlipMode.HAND
             by_playing = move in (moves.flip, moves.come_back) or table.game.step != before.step
-            turned_off = back_to_hand and not by_playing
+            turned_off = left_auto and not by_playing
             table.seats[seat].pinged = False
             await self._autoplay(table, before, may_run=not before.plays_itself)
             after = _Progress.of(table)
@@ -237,7 +239,10 @@ class Dealer:
             self._live_tables.reread()  # for their tables in other channels
 
     async def _autoplay(self, table: Table, before: _Progress, *, may_run: bool) -> None:
-        """Make the automatic moves that follow a change, and bring the idle timer up to date."""
+        """Make the automatic moves that follow a change, and bring the idle timer up to date.
+
+        A game whose seats are all automatic advances only if `may_run`.
+        """
         recap = table.recap
         await automatic.catch_up(table, may_run=may_run)
         game, clock = table.game, self._clock
@@ -299,10 +304,12 @@ def _choose_reply(
     by_hand = table.seats[seat].mode is FlipMode.HAND and table.recap is None
     if round_ended and by_hand and table.settings.feed is Feed.EVERY:  # a post for each battle
         return Reply.POST
+    if table.posted is not None and request.pressed.message < table.posted.message:
+        return Reply.PRIVATE  # the pressed message is an old copy of the table
+    # If no card moved because the game awaits a decision or an earlier turn, say so in private.
     must_wait = game.offered or game.choosing or (seat in game.to_flip and seat not in game.due)
     too_early = after.step == before.step and must_wait
-    on_old_copy = table.posted is not None and request.pressed.message < table.posted.message
     out_of_turn = by_hand and game.choosing and seat not in game.due
-    if on_old_copy or (too_early and (move is moves.flip or out_of_turn)):
+    if too_early and (move is moves.flip or out_of_turn):
         return Reply.PRIVATE
     return Reply.POST if request.pressed_is_old else Reply.IN_PLACE
