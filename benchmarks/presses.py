@@ -12,11 +12,12 @@ import contextlib
 import gc
 import signal
 import time
+from itertools import repeat
+from math import nan, sqrt
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean, median, stdev
 
 from benchmarks.crowd import (
-    Figures,
     Floor,
     Peer,
     TextWar,
@@ -33,7 +34,7 @@ PRESSES_A_TABLE = 18  # Two games of tic-tac-toe; a game of War is almost never 
 PRESSES_A_TURN = 3
 RATE = 200
 FIRST_SECONDS = 6
-TIME_LIMIT = 30 * 60
+TIME_LIMIT = 90 * 60
 
 
 async def cost(options):
@@ -47,15 +48,22 @@ async def cost(options):
 
 
 async def fresh_round(bots, tables):
-    """Start each bot anew, since two processes of the same code can differ by some 5%."""
+    """Start each bot anew, since two processes of the same code often differ by 6%."""
     async with contextlib.AsyncExitStack() as stack:
         crowds = {
             name: await stack.enter_async_context(gather_crowd(kind, tables))
             for name, kind in bots.items()
         }
-        await busy_round(crowds, tables)  # to warm up
+        await asyncio.gather(*(warm_up(crowd, tables) for crowd in crowds.values()))
         gc.freeze()  # or this process's own collections would grow to several seconds
         return await busy_round(crowds, tables)
+
+
+async def warm_up(crowd, count):
+    tables = await crowd.open(count, PRESSES_A_TABLE)
+    await flat_out(tables, PRESSES_A_TABLE)
+    if issubclass(crowd.kind, War):
+        await each(tables, War.surrender)  # or they could go idle, and play themselves
 
 
 def run_from(checkout, kind):
@@ -69,22 +77,30 @@ def run_from(checkout, kind):
 
 async def busy_round(crowds, count):
     """Return each bot's figures. They take short turns, so the machine's drift hits all alike."""
-    tables = {name: await crowd.open(count, PRESSES_A_TABLE) for name, crowd in crowds.items()}
-    turns = {name: [] for name in crowds}
-    for _ in range(PRESSES_A_TABLE // PRESSES_A_TURN):
-        for name, crowd in crowds.items():
-            turns[name].append(await crowd.measure(flat_out(tables[name], PRESSES_A_TURN)))
-    for name, crowd in crowds.items():
-        if issubclass(crowd.kind, War):
-            # Left open, they would go idle and play themselves during a later round.
-            await each(tables[name], War.surrender)
-            await crowd.discord.quiet()
-    return {name: averaged(figures) for name, figures in turns.items()}
+    opened = await asyncio.gather(
+        *(crowd.open(count, PRESSES_A_TABLE) for crowd in crowds.values())
+    )
+    await asyncio.gather(*(crowd.discord.quiet() for crowd in crowds.values()))
+    turn = asyncio.Lock()  # first come, first served, so the turns go round
+    figures = await asyncio.gather(*map(in_turns, crowds.values(), opened, repeat(turn)))
+    return dict(zip(crowds, figures, strict=True))
 
 
-def averaged(turns):
-    means = Figures(*map(fmean, zip(*turns, strict=True)))
-    return means._replace(missed=sum(turn.missed for turn in turns))
+async def in_turns(crowd, tables, turn):
+    """Measure a bot over all its turns, so that work which it puts off is counted too."""
+    seconds = []
+
+    async def load():
+        presses = []
+        for _ in range(PRESSES_A_TABLE // PRESSES_A_TURN):
+            async with turn:
+                began = time.monotonic()
+                presses += await flat_out(tables, PRESSES_A_TURN)
+                seconds.append(time.monotonic() - began)
+        return presses
+
+    figures = await crowd.measure(load(), wait_for_quiet=False)
+    return figures._replace(rate=len(tables) * PRESSES_A_TABLE / sum(seconds))
 
 
 def report_cost(rounds):
@@ -102,6 +118,11 @@ def report_cost(rounds):
             sum(one.missed for one in figures),
         )
         print(row(name, *cells))
+    for name in rounds:
+        if other := rounds.get(f"{name}*"):
+            ratios = [one.cpu_ms / two.cpu_ms for one, two in zip(rounds[name], other, strict=True)]
+            error = stdev(ratios) / sqrt(len(ratios)) if len(ratios) > 1 else nan
+            print(f"{name} over {name}*: a mean of {fmean(ratios):.3f}, standard error {error:.3f}")
 
 
 def row(name, *cells):
@@ -179,7 +200,7 @@ def main():
     parser.add_argument("parts", nargs="*", help="which to run (default: all)")
     parser.add_argument("--bots", nargs="+", choices=BOTS, default=BOTS, help="for cost")
     parser.add_argument("--beside", type=Path, help="for cost: another checkout, marked with *")
-    parser.add_argument("--rounds", type=int, default=5, help="for cost")
+    parser.add_argument("--rounds", type=int, default=20, help="for cost")
     parser.add_argument("--seconds", type=int, default=20, help="for crowd and throng")
     parser.add_argument("--games", type=int, default=1200, help="for memory: the smaller count")
     parser.add_argument("--tables", type=int, help="in place of each part's own count")
