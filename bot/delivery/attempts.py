@@ -21,7 +21,7 @@ class SendAttempt:
     def __init__(
         self, services: "BotServices", pending: PendingUpdate, rendered: RenderedMessage
     ) -> None:
-        self._transport, self._outbox = services.transport, services.outbox
+        self._transport, self._sender = services.transport, services.sender
         self.pending, self.rendered, self._channel = pending, rendered, rendered.place.channel
 
     async def run(self) -> PostedMessage | None:
@@ -100,7 +100,7 @@ class SendAttempt:
         Erase the stored token first. If the follow-up fails but may have arrived, never retry it.
         """
         spent = self.pending.posted and self.pending.posted.without_token()
-        await self._outbox.save_posted(self.pending, spent)  # first, in case the bot is killed
+        await self._sender.save_posted(self.pending, spent)  # first, in case the bot is killed
         try:
             yield
         except DeliveryError as error:

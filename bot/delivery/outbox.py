@@ -1,25 +1,22 @@
 """The outbox hears of every committed change, and keeps trying until Discord shows it.
 
-The outbox holds no state of any game. Each try loads the newest state, so a message that has waited
-skips the states between, and a name that was deleted meanwhile is never sent.
+It decides when each message may be sent, and `Sender` does the sending. A message waits while the
+response to an interaction may yet show it, while a rate limit applies, and after a failed try.
 """
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bot.delivery.attempts import SendAttempt
-from bot.delivery.old_copies import OldCopies
 from bot.delivery.pending import PendingUpdate
-from bot.delivery.rendering import CORE_MESSAGES, RenderedMessage
-from bot.delivery.transport.errors import CHANNEL_GONE, DeliveryError, RateLimitHit, TransientError
-from bot.model.messages import MessageKey, PostedMessage, newest
+from bot.delivery.transport.errors import TransientError
+from bot.model.messages import MessageKey
 from bot.model.storage import Change, NotSaved
 from bot.model.table import UNPLACED
-from bot.play.clock import DAY, monotonic
+from bot.play.clock import monotonic
 
 if TYPE_CHECKING:
     from bot.delivery.services import BotServices
@@ -30,19 +27,17 @@ _AT_ONCE = 100  # the most messages that are being sent at one time
 
 
 class Outbox:
-    """Keeps one `PendingUpdate` for each message that is out of date, and sends those updates."""
+    """Keeps one `PendingUpdate` for each message that is out of date, until it is shown."""
 
     def __init__(self, services: "BotServices") -> None:
-        self._services, self._stored, self._limiter = services, services.messages, services.limiter
-        added = (kind for feature in services.features for kind in feature.messages)
-        self.kinds = {kind.table: kind for kind in (*CORE_MESSAGES, *added)}
+        self._stored, self._limiter = services.messages, services.limiter
+        self._sender = services.sender
         self.under_way: set[asyncio.Task[None]] = set()
         self._pending: dict[MessageKey, PendingUpdate] = {}
         # The updates that wait for an interaction's response, by the task that will respond.
         self._held: dict[object, list[PendingUpdate]] = {}
         self._unanswered: dict[object, str] = {}  # by task, the token of its interaction
         self._busy_channels: set[int] = set()  # each is sending one of its rate-limited updates
-        self._old_copies = OldCopies(services.transport)
         self._stored.listen(self._on_change)
 
     def __len__(self) -> int:
@@ -55,7 +50,7 @@ class Outbox:
 
     async def recover(self) -> None:
         """Queue the changes that an earlier run of the bot saved but did not show."""
-        for change in await self._stored.unshown(self.kinds):
+        for change in await self._stored.unshown(self._sender.kinds):
             # In doubt, since that run may have sent it just before it stopped.
             self._pending.setdefault(change.message_key, PendingUpdate(*change, call_in_doubt=True))
 
@@ -80,33 +75,12 @@ class Outbox:
         finally:
             self.release(task)
 
-    async def render(self, pending: PendingUpdate) -> RenderedMessage | None:
-        """Load and draw the newest state, or return None if the row is gone."""
-        kind, row_id = pending.message_key
-        asked_for, is_posted = pending.version, bool(pending.posted and pending.posted.message)
-        if (rendered := await self.kinds[kind].render(self._services, row_id, is_posted)) is None:
-            return None
-        if pending.version != asked_for and rendered.version < pending.version:
-            return await self.render(pending)  # the row changed while it was read
-        pending.version, pending.final = rendered.version, rendered.final
-        pending.posted = newest(rendered.posted, pending.posted)
-        pending.saved_post = rendered.posted
-        return rendered
-
-    async def track(
-        self,
-        pending: PendingUpdate,
-        rendered: RenderedMessage,
-        call: Awaitable[PostedMessage | None],
-    ) -> None:
-        """Await a call that sends `rendered`, and note what the message then shows."""
-        self._old_copies.note_shown(await pending.track(rendered.version, call), rendered)
-
-    async def save_posted(self, pending: PendingUpdate, posted: PostedMessage | None) -> None:
-        """Store where the message is posted, unless that is stored already."""
-        if posted and posted != pending.saved_post:
-            await self._stored.save_posted(pending.message_key, posted)
-            pending.saved_post = posted
+    def release(self, task: object) -> None:
+        """Let go of the updates that were held back for the task's response."""
+        self._unanswered.pop(task, None)
+        for pending in self._held.pop(task, ()):
+            pending.responses_due -= 1
+            self._resume(pending)
 
     def start_those_ready(self) -> None:
         """Start every update that may go now, oldest first."""
@@ -132,13 +106,6 @@ class Outbox:
         """Keep an update from being sent until the task has responded to its interaction."""
         self._held.setdefault(task, []).append(pending)
         pending.responses_due += 1
-
-    def release(self, task: object) -> None:
-        """Let go of the updates that were held back for the task's response."""
-        self._unanswered.pop(task, None)
-        for pending in self._held.pop(task, ()):
-            pending.responses_due -= 1
-            self._resume(pending)
 
     def _task_owing_response(self, token: str) -> object:
         """Return the task that has yet to answer the interaction with this token, or None."""
@@ -196,18 +163,19 @@ class Outbox:
         try:
             if pending.needs_a_call:
                 await self._show(pending)
-            await self._record_shown(pending)
+            if await self._sender.record_shown(pending):
+                del self._pending[pending.message_key]
         except Exception as error:
             if not pending.failures:
-                name, expected = self._name(pending), isinstance(error, TransientError | NotSaved)
-                write = log.warning if expected else log.exception
-                write("Will try again to show %s: %s", name, error)
+                is_expected = isinstance(error, TransientError | NotSaved)
+                write = log.warning if is_expected else log.exception
+                write("Will try again to show %s: %s", self._sender.name_of(pending), error)
             pending.back_off(error)
 
     async def _show(self, pending: PendingUpdate) -> None:
         """Draw the newest state, and send it unless it cannot be sent yet."""
-        if (rendered := await self.render(pending)) is None:  # the row is gone, so drop the update
-            pending.mark_done()
+        if (rendered := await self._sender.render(pending)) is None:
+            pending.mark_done()  # the row is gone
         elif rendered.moved_to == UNPLACED and rendered.worth_posting:
             # The game has no channel yet, and will get a new version when it has one.
             pending.shown = pending.skipped = rendered.version
@@ -215,45 +183,4 @@ class Outbox:
             # Discord rejects edits through an interaction's token until it has been answered.
             self._hold_for(task, pending)
         else:
-            await self._send(pending, rendered)
-
-    async def _send(self, pending: PendingUpdate, rendered: RenderedMessage) -> None:
-        """Send the message, queue it, or give it up. Raise if it should be tried again."""
-        channel = rendered.place.channel
-        try:
-            attempt = SendAttempt(self._services, pending, rendered)
-            send = rendered.send or SendAttempt.run  # a kind of message may have its own way
-            await self.track(pending, rendered, send(attempt))
-        except RateLimitHit as limit:
-            pending.queued_in, pending.retry_at = channel, monotonic() + limit.retry_after
-            return
-        except DeliveryError as error:
-            is_recent = self._services.clock.now() < rendered.changed_at + DAY
-            if isinstance(error, TransientError) and is_recent:
-                raise
-            log.warning("Gave up showing %s in channel %s: %s", self._name(pending), channel, error)
-            if error.code == CHANNEL_GONE:
-                await self._services.retention.clear_channel(rendered.place)
-            pending.shown, pending.late_call_until = rendered.version, 0
-        pending.failures = 0
-
-    async def _record_shown(self, pending: PendingUpdate) -> None:
-        """Mark any replaced posts as old, save what is shown, and drop the update if done."""
-        await self.save_posted(pending, pending.posted)
-        while pending.replaced:
-            old, pending.replaced = pending.replaced[0], pending.replaced[1:]
-            if rendered := await self.render(pending):
-                await self._old_copies.retire(old, rendered)
-        if pending.needs_a_call or pending.late_call_until:
-            return
-        if pending.shown != pending.skipped:
-            if pending.final:
-                await self._stored.finish(pending.message_key, pending.shown)
-            else:
-                self._stored.save_shown(pending.message_key, pending.shown)
-        is_post_saved = pending.posted == pending.saved_post
-        if is_post_saved and not (pending.needs_a_call or pending.responses_due):
-            del self._pending[pending.message_key]
-
-    def _name(self, pending: PendingUpdate) -> str:
-        return f"{self.kinds[pending.message_key.kind].name} {pending.message_key.id}"
+            await self._sender.send(pending, rendered)

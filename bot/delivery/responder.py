@@ -45,7 +45,7 @@ class Responder:
 
     def __init__(self, services: "BotServices") -> None:
         self._services, self._transport = services, services.transport
-        self._outbox = services.outbox
+        self._outbox, self._sender = services.outbox, services.sender
 
     async def reply(self, interaction: Interaction, page: Page, *, private: bool = True) -> None:
         if private:
@@ -101,13 +101,13 @@ class Responder:
     async def _show(self, interaction: Interaction, key: MessageKey, send: _Send) -> None:
         """Answer with a row's newest state. If that fails, the outbox shows it instead."""
         with self._outbox.responding(key) as pending:
-            if (rendered := await self._outbox.render(pending)) is None:
+            if (rendered := await self._sender.render(pending)) is None:
                 raise Refusal(Reason.GAME_OVER if key.kind == TABLES else Reason.LOBBY_OVER)
             if rendered.moved_to not in (0, interaction.channel_id):
                 await self._point_to_table(interaction, key)
                 return
             call = send(interaction, rendered.page, pending)
-            if error := await _failure_of(self._outbox.track(pending, rendered, call)):
+            if error := await _failure_of(self._sender.track(pending, rendered, call)):
                 if error.refused:
                     await self._explain_refusal(interaction, rendered.page, pending, error)
                 _leave_to_outbox(interaction, pending)
@@ -123,7 +123,7 @@ class Responder:
         if pending.posted and pending.posted.token == interaction.token:
             pending.note_posted(pending.posted.without_token())
             with suppress(NotSaved):
-                await self._outbox.save_posted(pending, pending.posted)
+                await self._sender.save_posted(pending, pending.posted)
         why = _why_refused(error)
         await self._tell(interaction, Page(why, page.without_uploads().embeds), last_resort=why)
 

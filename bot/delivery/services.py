@@ -10,6 +10,7 @@ from bot.delivery.games import Games
 from bot.delivery.gate import InteractionGate
 from bot.delivery.outbox import Outbox
 from bot.delivery.responder import Responder
+from bot.delivery.sender import Sender
 from bot.delivery.transport.messages import DiscordMessages
 from bot.model.settings import Links
 from bot.model.shards import ShardRange
@@ -37,6 +38,7 @@ class BotServices(Services):
         self.client, self.links = client, links
         self.transport = DiscordMessages(client)
         self.limiter = self.transport.limiter
+        self.sender = Sender(self)
         self.outbox = Outbox(self)
         self.responder = Responder(self)
         self.gate = InteractionGate(self)

@@ -35,9 +35,10 @@ async def test_whatever_members_do_all_comes_right_in_the_end(bot, clock, seed, 
     await finish_every_game(bot, walk)
     await check_messages(bot, walk)
     assert faults_at_the_end == []
-    sql, outbox = bot.services.db.live, bot.services.outbox
+    sql = bot.services.db.live
     assert await sql.run("SELECT * FROM seats WHERE taken_in IS NOT NULL") == []
-    assert (await bot.services.messages.unshown(outbox.kinds), len(outbox)) == ([], 0)
+    assert await bot.services.messages.unshown(bot.services.sender.kinds) == []
+    assert len(bot.services.outbox) == 0
     await check_boards(sql)
 
 
@@ -95,7 +96,7 @@ async def fault_in(bot, walk, key, version=None):
 
 
 async def render(bot, key):
-    return await bot.services.outbox.kinds[key.kind].render(bot.services, key.id, False)
+    return await bot.services.sender.kinds[key.kind].render(bot.services, key.id, False)
 
 
 def shows(message, page):

@@ -90,7 +90,7 @@ async def row_versions(bot):
     """Return the version of every row that the outbox shows as a message, by its key."""
     return {
         MessageKey(kind, row_id): version
-        for kind in bot.services.outbox.kinds
+        for kind in bot.services.sender.kinds
         for row_id, version in await bot.services.db.live.run(f"SELECT id, version FROM {kind}")
     }
 

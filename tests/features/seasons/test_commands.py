@@ -102,7 +102,7 @@ async def test_a_season_ends_though_its_channel_is_gone_or_closed(room):
     await room.wait(5)
     assert (await season(room), await season(elsewhere)) == (2, 2)
     assert announced(room) == announced(muted) == []
-    assert await room.services.messages.unshown(room.services.outbox.kinds) == []
+    assert await room.services.messages.unshown(room.services.sender.kinds) == []
 
 
 async def test_a_server_that_removed_the_bot_is_told_nothing_and_then_forgotten(room):

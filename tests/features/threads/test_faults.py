@@ -66,7 +66,7 @@ async def open_tables(bot, channel, count=1):
 
 
 async def unshown(bot):
-    return await bot.services.messages.unshown(bot.services.outbox.kinds)
+    return await bot.services.messages.unshown(bot.services.sender.kinds)
 
 
 async def ending_of(bot, table_id):
