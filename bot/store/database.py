@@ -82,12 +82,6 @@ class Sql(ABC):
     @abstractmethod
     async def roll_back(self) -> None: ...
 
-    async def rewrite(self, table: str) -> None:  # noqa: B027
-        """Wipe an SQL table's deleted rows from the disk, if this connection `can_wipe`."""
-
-    async def rewrite_near(self, table: str, column: str, value: int, reach: int) -> None:  # noqa: B027
-        """Like `rewrite`, but only for `reach` rows on each side of `value` in `column`."""
-
     async def value(self, query: str, *values: object) -> Any:
         """Return the first column of the first row, or None."""
         rows = await self.run(query, *values)

@@ -40,11 +40,20 @@ async def begin(sql: Sql, user: int, records: Iterable[Member]) -> None:
     if not sql.can_wipe:
         return
     if not await sql.run("SELECT 1 FROM members LIMIT 1 OFFSET ?", _MOST_REWRITTEN_WHOLE):
-        await sql.rewrite("members")
+        await rewrite(sql, "members")
         return
     # This step needs the user's ID, which must not be stored for later.
-    await sql.rewrite_near("members", '"user"', user, _REACH_IN_INDEX)
+    await _rewrite_near(sql, '"user"', user, _REACH_IN_INDEX)
     await schedule(sql, [member.id for member in records], due_at=0)
+
+
+async def rewrite(sql: Sql, table: str, where: str = "") -> None:
+    """Wipe a table's stray copies: delete its rows, or those `where`, and insert them again."""
+    if sql.can_wipe:
+        await sql.run(f"CREATE TEMP TABLE kept AS SELECT * FROM {table} {where}")
+        await sql.run(f"DELETE FROM {table} {where}")  # `secure_delete` wipes the freed pages
+        await sql.run(f"INSERT INTO {table} SELECT * FROM kept")
+        await sql.run("DROP TABLE kept")
 
 
 async def schedule(sql: Sql, member_ids: Iterable[int], due_at: float) -> None:
@@ -76,9 +85,18 @@ async def _wipe_some_rows(db: Database) -> bool:
             return False
         last = await sql.value(_LAST_WITHIN_REACH, first, _REACH_IN_TABLE)
         for member in {first, last}:  # the rows around these two include every row between them
-            await sql.rewrite_near("members", "id", member, _REACH_IN_TABLE)
+            await _rewrite_near(sql, "id", member, _REACH_IN_TABLE)
         await sql.run("DELETE FROM unwiped_members WHERE member <= ?", last)
     return True
+
+
+async def _rewrite_near(sql: Sql, column: str, value: int, reach: int) -> None:
+    """Rewrite `reach` rows of `members` on each side of `value`, in the order of `column`."""
+    rows = f"SELECT rowid FROM members WHERE {column}"
+    below = f"{rows} < {value} ORDER BY {column} DESC LIMIT {reach}"
+    above = f"{rows} >= {value} ORDER BY {column} LIMIT {reach}"
+    near = f"SELECT * FROM ({below}) UNION ALL SELECT * FROM ({above})"
+    await rewrite(sql, "members", f"WHERE rowid IN ({near})")
 
 
 async def _rebuild_index(db: Database, now: float) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.features.champion_role.roles import RoleProblem
 from bot.model.member import Member
-from bot.store import servers
+from bot.store import servers, wipes
 from bot.store.database import Database, Sql
 from bot.store.members import MEMBER_COLUMNS, read_member
 
@@ -119,7 +119,7 @@ async def _finish(db: Database, award: Award, query: str, *values: object) -> No
     async with db.transaction() as sql:
         await sql.run(query, *values, award.id, award.version)
         if award.former_user:
-            await sql.rewrite("awards")
+            await wipes.rewrite(sql, "awards")
     if award.former_user:
         await db.empty_log()
 

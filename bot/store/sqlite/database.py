@@ -60,26 +60,6 @@ class SqliteSql(Sql):
     async def roll_back(self) -> None:
         await _checked(self.connection.rollback())
 
-    async def rewrite(self, table: str) -> None:
-        await self._refill(table)
-
-    async def rewrite_near(self, table: str, column: str, value: int, reach: int) -> None:
-        rows = f"SELECT rowid FROM {table} WHERE {column}"
-        below = f"{rows} < {value} ORDER BY {column} DESC LIMIT {reach}"
-        above = f"{rows} >= {value} ORDER BY {column} LIMIT {reach}"
-        near = f"SELECT * FROM ({below}) UNION ALL SELECT * FROM ({above})"
-        await self._refill(table, f"WHERE rowid IN ({near})")
-
-    async def _refill(self, table: str, where: str = "") -> None:
-        """Delete rows and insert them again. That frees their pages, which secure_delete wipes."""
-        for step in (
-            f"CREATE TEMP TABLE kept AS SELECT * FROM {table} {where}",
-            f"DELETE FROM {table} {where}",
-            f"INSERT INTO {table} SELECT * FROM kept",
-            "DROP TABLE kept",
-        ):
-            await self.run(step)
-
 
 async def _checked(call: Awaitable[T]) -> T:
     """Await a call to SQLite. Turn a temporary error, such as a full disk, into `NotSaved`.
