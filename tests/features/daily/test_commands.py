@@ -1,9 +1,6 @@
-"""The daily deal, as members meet it."""
+"""Playing the daily deal, by its commands and buttons."""
 
 import json
-import re
-
-import pytest
 
 from bot.engine.choices import Act
 from bot.engine.game import Game
@@ -11,123 +8,33 @@ from bot.engine.level import Level
 from bot.engine.rules import QUICK_BATTLES
 from bot.engine.strategy import play_out
 from bot.engine.variants import PRESETS
-from bot.features.daily.feature import DAILY
 from bot.features.daily.game import VARIANT
 from bot.features.daily.model import DailyReason, closes_at
-from bot.features.daily.pages import PICK_A_CARD, auto_question, daily_page, surrender_question
-from bot.features.daily.tries import LiveTry, Scorecard, Tries
-from bot.model.member import Person
-from bot.model.records import Trophy
-from bot.play.clock import DAY, HOUR, MINUTE, day_of
+from bot.features.daily.pages import PICK_A_CARD, auto_question, surrender_question
+from bot.features.daily.tries import LiveTry, Scorecard
+from bot.play.clock import HOUR, MINUTE, day_of
 from bot.play.refusals import Reason
-from bot.play.request import Request
-from bot.play.services import Services
-from bot.ui.controls import Action, custom_id, read_custom_id
+from bot.ui.controls import Action, custom_id
 from bot.ui.options import title_of
-from bot.ui.records.trophies import TROPHY_TEXTS
 from bot.ui.tables.replies import DECIDE_FIRST
 from bot.ui.text import when
-from tests.cogs.reading import board_text
 from tests.deals import seeds
 from tests.features.daily.known_deals import KNOWN
-from tests.room import Room, controls_of, labels_of, private, refusal, text_of
-
-
-@pytest.fixture
-async def abroad(room):
-    """A second server, with the same members."""
-    server = room.env.create_guild()
-    members = [server.add_member(member.user) for member in room.members]
-    return Room(room.env, server.create_text_channel("general"), members)
-
-
-async def daily(room, member):
-    reply = (await room.slash(member, "daily")).response
-    assert reply.ephemeral
-    return reply
-
-
-async def step(room, member, table, times=1):
-    """Press the first button that is lit: the weakest card, or in a war Flip."""
-    for _ in range(times):
-        await room.press(member, labels_of(table, enabled=True)[0], table)
-    return table
-
-
-async def by_hand(room, member):
-    table = await daily(room, member)
-    while "Share" not in labels_of(table):
-        await step(room, member, table)
-        assert len(table.attachments) == 1
-    return table
-
-
-def id_of(label, message):
-    return next(each["custom_id"] for each in controls_of(message) if each.get("label") == label)
-
-
-async def finish_on_auto(room, member, table):
-    for _ in ("to be asked", "to confirm"):
-        await room.press(member, "Auto", table)
-
-
-async def on_auto(room, member):
-    table = await daily(room, member)
-    await finish_on_auto(room, member, table)
-    return table
-
-
-async def surrendered(room, member):
-    question = (await room.press(member, "Surrender", await daily(room, member))).response
-    await room.press(member, "Surrender", question)
-    return question
-
-
-async def tomorrow(room, at=2 * HOUR):
-    """Negative seconds stop short of midnight."""
-    now = room.env.now().timestamp()
-    await room.restart(down_for=(day_of(now) + 1) * DAY + at - now)
-
-
-async def board(room):
-    page = (await room.slash(room.dee, "leaderboard", board="daily")).response
-    rows = re.findall(r"(\w+) · \D*(\d+)\D*🔥\D*(\d+)", text_of(page))
-    return [(name, int(score), int(streak)) for name, score, streak in rows]
-
-
-async def exported(room, member):
-    (file,) = (await room.slash(member, "privacy")).followups[0].attachments
-    return await file.read()
-
-
-async def forget(room, member):
-    page = (await room.slash(member, "privacy")).response
-    await room.press(member, "Delete my data", page)
-    await room.press(member, "Yes, delete my data", page)
-
-
-async def view_on(room, member, message):
-    """Return the member's try as it is stored, which the message must be showing."""
-    _, (try_id, *_) = read_custom_id(controls_of(message)[0]["custom_id"])
-    request = Request(0, room.server.id, room.channel.id, Person(member.id, member.name))
-    bot = Person(room.bot.id, room.bot.name, is_bot=True)
-    services = Services(room.services.db, lambda: room.env.now().timestamp())
-    view = await Tries(services).view(request, bot, int(try_id))
-    page = daily_page(view)
-    assert (message.content, cards_on(message)) == (page.content, cards_on(page))
-    return view
-
-
-async def card_on_auto(room, member):
-    return await view_on(room, member, await on_auto(room, member))
-
-
-def numbers_in(text):
-    return [int(each) for each in re.findall(r"\d+", text)]
-
-
-def cards_on(table):
-    return table.embeds[0].title, table.embeds[0].description
+from tests.features.daily.playing import (
+    board,
+    card_on_auto,
+    cards_on,
+    daily,
+    exported,
+    finish_on_auto,
+    forget,
+    numbers_in,
+    on_auto,
+    step,
+    tomorrow,
+    view_on,
+)
+from tests.room import controls_of, labels_of, private, refusal, text_of
 
 
 async def test_two_members_two_servers_a_restart_and_midnight(room, abroad):
@@ -154,44 +61,6 @@ async def test_two_members_two_servers_a_restart_and_midnight(room, abroad):
     assert new.content != back.content
     assert await board(room) == [("Ana", (await view_on(room, room.ana, new)).score, 2)]
     assert await board(abroad) == []
-
-
-async def test_a_try_is_one_a_day_and_is_listed_elsewhere_only_once_shared(room, abroad):
-    score = (await view_on(room, room.ana, await by_hand(room, room.ana))).score
-    again = await daily(abroad, abroad.ana)
-    card = await view_on(abroad, abroad.ana, again)
-    assert (card.score, card.placing.listed, await board(abroad)) == (score, False, [])
-    await abroad.press(abroad.ana, "Share", again)
-    assert await board(abroad) == await board(room) == [("Ana", score, 1)]
-    assert (await view_on(abroad, abroad.ana, again)).placing.listed
-
-
-async def test_the_result_compares_the_score_with_the_others_here(room):
-    best = (await card_on_auto(room, room.ana)).score
-    result = await on_auto(room, room.ben)
-    assert (await view_on(room, room.ben, result)).placing.best == best
-    hers = (await view_on(room, room.ana, await daily(room, room.ana))).placing
-    assert (hers.rank, hers.others) == (1, 1)
-    assert await board(room) == [("Ana", best, 1), ("Ben", best, 1)]
-    assert "Ana" in private(await room.press(room.ben, "Leaderboard", result))
-
-
-async def test_a_tie_is_called_one(room):
-    alone = await card_on_auto(room, room.ana)
-    assert (alone.placing.tied, "tied" in await board_text(room, board="daily")) == (0, False)
-    assert (await card_on_auto(room, room.ben)).placing.tied == 1
-    assert (await board_text(room, board="daily")).count("tied") == 2
-
-
-async def test_yesterday_s_board_opens_from_a_result_on_it_and_from_the_menu(room):
-    result = await on_auto(room, room.ana)
-    yesterday = (await view_on(room, room.ana, result)).day
-    await tomorrow(room)
-    assert "Ana" in private(await room.press(room.ana, "Leaderboard", result))
-    page = (await room.slash(room.dee, "leaderboard", board="daily")).response
-    for value, is_listed in ((f"day-{yesterday}", True), ("season", False)):
-        await room.choose(room.dee, room.now(page), value)
-        assert ("Ana" in text_of(room.now(page))) is is_listed
 
 
 async def test_a_day_closes_at_one_with_its_unfinished_tries(room):
@@ -242,34 +111,6 @@ async def test_the_panel_opens_it_in_private_and_stays_as_it_is(room):
     ]
 
 
-async def test_share_posts_squares_once_and_names_the_last_closed_day_s_winner(room):
-    best = (await card_on_auto(room, room.ben)).score
-    await surrendered(room, room.cy)
-    await tomorrow(room)
-    result = await on_auto(room, room.ana)
-    share = id_of("Share", result)
-    await room.press(room.ana, "Share", result)
-    assert "Share" not in labels_of(result, enabled=True)
-    await room.restart()
-    await room.forge(room.ana, share)
-    (post,) = room.posts
-    text = text_of(post)
-    own, winners = text.split("🏆")
-    score = (await view_on(room, room.ana, result)).score
-    assert ("Ana" in own, score in numbers_in(own)) == (True, True)
-    won, lost = (len(re.findall(marks, own)) for marks in ("[🟩🟢]", "[🟥🔴]"))
-    assert 26 + won - lost == score
-    assert ("Ben" in winners, "Cy" in winners, best in numbers_in(winners)) == (True, False, True)
-    assert (re.findall("[♠♥♦♣]", text), post.attachments) == ([], [])
-
-
-async def test_a_day_that_is_still_open_has_no_winner(room):
-    await on_auto(room, room.ben)
-    await tomorrow(room, at=10 * MINUTE)
-    await room.press(room.ana, "Share", await on_auto(room, room.ana))
-    assert "Ben" not in text_of(room.posts[0])
-
-
 async def test_the_file_has_the_seed_only_once_the_day_has_closed(room):
     seed, _ = KNOWN[0]
     card = await card_on_auto(room, room.ana)
@@ -295,26 +136,6 @@ async def test_deleting_removes_it_all_but_buys_no_second_try(room, abroad):
     assert await room.services.db.live.run("SELECT * FROM tries") == []
     await tomorrow(room)
     assert (await card_on_auto(room, room.ana)).streak == 1
-
-
-async def test_the_seventh_day_in_a_row_shows_its_trophy(room):
-    results = []
-    for _ in range(8):
-        results.append(text_of(await on_auto(room, room.ana)))
-        await tomorrow(room)
-    shown = [TROPHY_TEXTS[Trophy.WEEK].icon in text for text in results]
-    assert shown == [False] * 6 + [True, False]
-
-
-async def test_a_surrendered_try_is_on_no_board_and_cannot_be_shared(room):
-    result = await surrendered(room, room.ana)
-    assert "🔥" not in text_of(result)
-    assert "Share" not in labels_of(result, enabled=True)
-    share = id_of("Share", result)
-    assert refusal(await room.forge(room.ana, share)) is Reason.UNKNOWN_CONTROL
-    assert room.posts == []
-    assert await board(room) == []
-    assert text_of(await daily(room, room.ana)) == text_of(result)
 
 
 async def test_the_commands_reach_a_try_in_private_once_no_seat_is_taken(room, abroad):
@@ -373,20 +194,6 @@ async def test_flip_suggests_the_hand(room):
     assert [each["value"] for each in suggested] == hand
 
 
-async def test_the_result_s_review_is_private_and_only_for_a_finished_try_of_one_s_own(room):
-    await daily(room, room.ana)
-    assert refusal(await room.forge(room.ana, "war:review-daily:1")) is Reason.UNKNOWN_CONTROL
-    result = await by_hand(room, room.ana)
-    shown = text_of(result)
-    await room.restart()
-    review = (await room.press(room.ana, "Review", result)).response
-    first = text_of(review)
-    await room.press(room.ana, "Next", review)
-    assert (review.ephemeral, text_of(result), room.posts) == (True, shown, [])
-    assert text_of(review) != first
-    assert refusal(await room.forge(room.ben, id_of("Review", result))) is Reason.GAME_OVER
-
-
 async def test_a_day_of_steal_war_is_played_out_as_one_and_the_next_day_is_not(room):
     await as_release_1_1_0_opened_today(room)
     table = await daily(room, room.ana)
@@ -442,16 +249,3 @@ async def test_the_rules_are_the_daily_s_while_it_is_being_played(room):
     assert (title_of(VARIANT) in text, QUICK_BATTLES in numbers_in(text)) == (True, True)
     await finish_on_auto(room, room.ana, table)
     assert title_of(VARIANT) not in private(await room.slash(room.ana, "rules"))
-
-
-async def test_stats_count_a_daily_deal_only_where_it_is_on_the_board(room, abroad):
-    await on_auto(room, room.ana)
-    await tomorrow(room)
-    member, _ = (await card_on_auto(room, room.ana)).players
-    db = room.services.db
-    best = await db.live.value("SELECT max(score) FROM tries")
-    await db.write("UPDATE days SET par = ?", best)
-    lines = await DAILY.stats_lines(db.live, room.server.id, member)
-    assert [numbers_in(line) for line in lines] == [[2], [best], [1]]
-    here, there = [text_of((await r.slash(r.ana, "stats")).response) for r in (room, abroad)]
-    assert [(line in here, line in there) for line in lines] == [(True, False)] * 3

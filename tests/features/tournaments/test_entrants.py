@@ -13,17 +13,12 @@ from bot.features.tournaments.pages.rules import tournament_rules_page
 from bot.features.tournaments.pages.words import IS_CHAMPION, NO_CHAMPION, WHY_CALLED_OFF
 from bot.play.clock import MINUTE
 from bot.play.tables.deadlines import ends_at
-from tests.features.tournaments.cup import AUTO, ROUND, Cup
+from tests.features.tournaments.cup import AUTO, ROUND
 from tests.features.tournaments.game_night import GameNight
 from tests.room import private, refusal, text_of
 from tests.standin import until
 from tests.ui.samples import notice
 from tests.wording import says
-
-
-@pytest.fixture
-def cup(room):
-    return Cup(room)
 
 
 def called_by(post):
