@@ -22,7 +22,7 @@ class OldCopies:
         self._transport = transport
         self._last_shown: LRUCache[int, GameView] = LRUCache(_MESSAGES_REMEMBERED)
 
-    def note_shown(self, posted: PostedMessage | None, rendered: RenderedMessage) -> None:
+    def remember_battle(self, posted: PostedMessage | None, rendered: RenderedMessage) -> None:
         """Remember the battle that a message shows. Names are not kept: they may be deleted."""
         if posted and rendered.game:
             self._last_shown[posted.message] = rendered.game

@@ -1,7 +1,7 @@
 """The outbox hears of every committed change, and keeps trying until Discord shows it.
 
-It decides when each message may be sent, and `Sender` does the sending. A message waits while the
-response to an interaction may yet show it, while a rate limit applies, and after a failed try.
+It decides when each update may be sent, and `Sender` does the sending. An update waits for a rate
+limit, after a failed try, and if the coming response to an interaction might deliver it instead.
 """
 
 import asyncio
@@ -44,7 +44,7 @@ class Outbox:
         return len(self._pending)
 
     @property
-    def is_queueing(self) -> bool:
+    def has_rate_limited_updates(self) -> bool:
         """Whether any update is waiting for a rate limit."""
         return any(pending.queued_in is not None for pending in self._pending.values())
 
@@ -128,7 +128,7 @@ class Outbox:
             if len(self.under_way) >= _AT_ONCE or self._limiter.is_blocked:
                 return False
         elif pending.late_call_until and pending.posted == pending.saved_post:
-            # A call that timed out may yet overwrite the message. Keep this, to send it again then.
+            # A timed-out call may still overwrite the message, so keep the update for a resend.
             return False
         elif pending.only_shown_is_unsaved:
             # Discord is up to date. The database's next commit will store which version it shows.
@@ -163,7 +163,7 @@ class Outbox:
         try:
             if pending.needs_a_call:
                 await self._show(pending)
-            if await self._sender.record_shown(pending):
+            if await self._sender.finish_delivery(pending):
                 del self._pending[pending.message_key]
         except Exception as error:
             if not pending.failures:

@@ -53,7 +53,8 @@ class Sender:
         call: Awaitable[PostedMessage | None],
     ) -> None:
         """Await a call that sends `rendered`, and note what the message then shows."""
-        self._old_copies.note_shown(await pending.track(rendered.version, call), rendered)
+        posted = await pending.track(rendered.version, call)
+        self._old_copies.remember_battle(posted, rendered)
 
     async def save_posted(self, pending: PendingUpdate, posted: PostedMessage | None) -> None:
         """Store where the message is posted, unless that is stored already."""
@@ -62,7 +63,11 @@ class Sender:
             pending.saved_post = posted
 
     async def send(self, pending: PendingUpdate, rendered: RenderedMessage) -> None:
-        """Send the message, queue it, or give it up. Raise if it should be tried again."""
+        """Try to send the message. If a rate limit stops it, note when it may be tried again.
+
+        Raise a temporary error if the change is under a day old. After any other failure of the
+        call, give up and count the version as shown.
+        """
         channel = rendered.place.channel
         try:
             attempt = SendAttempt(self._services, pending, rendered)
@@ -82,8 +87,11 @@ class Sender:
             pending.shown, pending.late_call_until = rendered.version, 0
         pending.failures = 0
 
-    async def record_shown(self, pending: PendingUpdate) -> bool:
-        """Mark any replaced posts as old, and save what is shown. Return True if all is done."""
+    async def finish_delivery(self, pending: PendingUpdate) -> bool:
+        """Edit any replaced posts to say that they are old, and save which version is shown.
+
+        Return True if the outbox can now drop the update.
+        """
         await self.save_posted(pending, pending.posted)
         while pending.replaced:
             old, pending.replaced = pending.replaced[0], pending.replaced[1:]

@@ -60,7 +60,8 @@ class Timers:
 
     async def _pause(self) -> None:
         """Sleep until the next tick or deadline, or until a timer finishes."""
-        seconds = _QUICK_TICK_SECONDS if self._outbox.is_queueing else _TICK_SECONDS
+        is_rate_limited = self._outbox.has_rate_limited_updates
+        seconds = _QUICK_TICK_SECONDS if is_rate_limited else _TICK_SECONDS
         if monotonic() >= self._retry_at:
             seconds = min(seconds, self._clock.alarm - self._clock.now())
         if seconds > 0:
