@@ -4,6 +4,8 @@ import pytest
 
 from tests.room import Room
 
+pytest.register_assert_rewrite("tests.features.daily.playing")
+
 
 @pytest.fixture
 async def abroad(room):
