@@ -7,7 +7,7 @@ find_python = $(shell for python in python3 python3.14 python3.13 python3.12 pyt
 # Every dependency has wheels for 3.11 to 3.14. A later Python may have to compile some.
 PYTHON ?= $(or $(call find_python,11 <= minor <= 14),$(call find_python,11 <= minor))
 BIN = .venv/bin
-HAS_NO_TOKEN = $(BIN)/python -c 'import os, pathlib, sys; from bot.runtime.config import load_config; \
+HAS_NO_TOKEN = $(BIN)/python -c 'import os, pathlib, sys; from bot.runtime.config_loading import load_config; \
 	sys.exit(load_config(os.environ, pathlib.Path.cwd()).has_token)' 2>/dev/null
 INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
 INSTALL_FAILED = { echo "If a package failed to build, use Python 3.11 to 3.14:" \

@@ -15,7 +15,8 @@ from typing import NoReturn
 
 from bot.cli import simulate
 from bot.model.settings import ENGLISH
-from bot.runtime.config import USE_PG_DUMP, USE_PG_RESTORE, Config, SetupError, load_config
+from bot.runtime.config import USE_PG_DUMP, USE_PG_RESTORE, Config, SetupError
+from bot.runtime.config_loading import load_config
 from bot.store.database import UnusableDatabase
 from bot.store.postgres.url import Url, looks_like_url
 from bot.store.sqlite.backups import back_up

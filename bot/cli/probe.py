@@ -7,7 +7,8 @@ from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from bot.runtime.config import HEALTHY, STANDING_BY, Address, Config, SetupError, load_config
+from bot.runtime.config import HEALTHY, STANDING_BY, Address, Config, SetupError
+from bot.runtime.config_loading import load_config
 from bot.store.database import UnusableDatabase
 from bot.store.opening import is_owned
 

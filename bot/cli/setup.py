@@ -14,7 +14,8 @@ import discord
 from bot.cli.application import install_faults, install_settings, logged_in, needs_install_settings
 from bot.cli.questions import agrees, has_terminal
 from bot.delivery.access import invite_link
-from bot.runtime.config import GET_A_TOKEN, Config, SetupError, load_config
+from bot.runtime.config import GET_A_TOKEN, Config, SetupError
+from bot.runtime.config_loading import load_config
 from bot.runtime.connection import explained_failures
 from bot.runtime.envfile import save_setting
 from bot.runtime.logs import start_logging

@@ -9,7 +9,8 @@ import pytest
 from bot.model.member import Person
 from bot.model.records import Score
 from bot.play.refusals import Reason
-from bot.runtime.config import SetupError, load_config
+from bot.runtime.config import SetupError
+from bot.runtime.config_loading import load_config
 from bot.store import members
 from bot.store.reading import read_store
 from bot.store.records import results, usage

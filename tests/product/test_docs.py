@@ -8,7 +8,7 @@ from discord.app_commands import Command
 
 from bot.cli.main import parser
 from bot.engine.rules import OPTIONS
-from bot.runtime.config import KEYS
+from bot.runtime.config_loading import KEYS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from bot.model.shards import ALL_SHARDS
-from bot.runtime.config import KEYS, SetupError, load_config
+from bot.runtime.config import SetupError
+from bot.runtime.config_loading import KEYS, load_config
 
 TOKEN = "MTIzNDU2Nzg5.AbCdEf.not-a-real_one"
 LINE = f"DISCORD_TOKEN={TOKEN}"

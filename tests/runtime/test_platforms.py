@@ -9,7 +9,8 @@ from contextlib import closing
 import psutil
 import pytest
 
-from bot.runtime.config import SetupError, load_config
+from bot.runtime.config import SetupError
+from bot.runtime.config_loading import load_config
 from bot.store.database import UnusableDatabase
 from bot.store.opening import open_store
 from bot.store.postgres.connector import with_connection

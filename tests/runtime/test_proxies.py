@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import pytest
 from yarl import URL
 
-from bot.runtime.config import SetupError, load_config
+from bot.runtime.config import SetupError
+from bot.runtime.config_loading import load_config
 from bot.runtime.proxies import proxy_for
 from tests.cli.host import Bot, warbot
 from tests.faults.duel import Duel
