@@ -127,10 +127,10 @@ class Outbox:
         if pending.needs_a_call:
             if len(self.under_way) >= _AT_ONCE or self._limiter.is_blocked:
                 return False
-        elif pending.late_call_until and pending.posted == pending.saved_post:
+        elif pending.late_call_until and pending.is_post_saved:
             # A timed-out call may still overwrite the message, so keep the update for a resend.
             return False
-        elif pending.only_shown_is_unsaved:
+        elif pending.can_save_shown_alone:
             # Discord is up to date. The database's next commit will store which version it shows.
             self._stored.save_shown(pending.message_key, pending.shown)
             del self._pending[pending.message_key]

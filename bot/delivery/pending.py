@@ -54,10 +54,15 @@ class PendingUpdate:
         return self.shown < self.version
 
     @property
-    def only_shown_is_unsaved(self) -> bool:
-        """Whether saving `shown` is enough, since nothing else has changed. That is usual."""
-        is_post_saved = self.posted == self.saved_post and not self.replaced
-        return is_post_saved and not self.final and self.shown != self.skipped
+    def is_post_saved(self) -> bool:
+        """Whether the database already holds where the message is posted."""
+        return self.posted == self.saved_post
+
+    @property
+    def can_save_shown_alone(self) -> bool:
+        """Whether, once the message is up to date, the only work left is to save `shown`."""
+        has_more_to_do = self.replaced or self.final or not self.is_post_saved
+        return not has_more_to_do and self.shown != self.skipped
 
     def may_have_post_newer_than(self, message: int) -> bool:
         """Whether a post newer than the message with this ID exists, or may exist."""
@@ -65,9 +70,9 @@ class PendingUpdate:
         return bool(unsure or (self.posted and self.posted.message > message))
 
     def resend_after_late_call(self) -> None:
-        """Mark the message as out of date, once a call that timed out can no longer arrive.
+        """Mark the message as out of date, once the wait after a timed-out call is over.
 
-        That call may have arrived late, and overwritten a newer version.
+        That call may have arrived during the wait, and overwritten a newer version.
         """
         if self.late_call_until and monotonic() >= self.late_call_until:
             self.late_call_until, self.call_in_doubt = 0, True
@@ -85,7 +90,8 @@ class PendingUpdate:
         """Keep the newer of the known post and this one, and list any message that it replaces."""
         old, self.posted = self.posted, newest(self.posted, posted)
         if old and posted and 0 < old.message < posted.message:
-            # The old message is out of reach if its edit failed, or its token edits the new one.
+            # The old message cannot be edited if an edit has failed, or if both share a token,
+            # which now edits only the new one.
             is_lost = old.message == self.lost_message or (old.token and old.token == posted.token)
             if not is_lost:
                 self.replaced += (old,)

@@ -104,8 +104,7 @@ class Sender:
                 await self._stored.finish(pending.message_key, pending.shown)
             else:
                 self._stored.save_shown(pending.message_key, pending.shown)
-        is_post_saved = pending.posted == pending.saved_post
-        return is_post_saved and not (pending.needs_a_call or pending.responses_due)
+        return pending.is_post_saved and not (pending.needs_a_call or pending.responses_due)
 
     def name_of(self, pending: PendingUpdate) -> str:
         """Name the message for the log, as in "table 123"."""
