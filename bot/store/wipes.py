@@ -25,8 +25,8 @@ _INDEX_OF_IDS = "sqlite_autoindex_members_1"  # SQLite's name for UNIQUE (user, 
 _SCHEDULE_STEP = """
     INSERT INTO wipes (id, due_at) VALUES (1, ?1) ON CONFLICT DO UPDATE SET due_at = min(due_at, ?1)
 """
-# The last deleted member who can be wiped in the same step as member ?1: at most ?2 rows later.
-# If `members` ends sooner than that, return the highest `id` that is not yet wiped.
+# The highest ID in `unwiped_members` that is at most ?2 rows of `members` after ID ?1.
+# If `members` has fewer rows left than that, every ID in `unwiped_members` counts.
 _LAST_WITHIN_REACH = """
     SELECT max(member) FROM unwiped_members WHERE member <= coalesce(
         (SELECT id FROM members WHERE id >= ?1 ORDER BY id LIMIT 1 OFFSET ?2),
@@ -105,7 +105,8 @@ async def _rebuild_index(db: Database, now: float) -> None:
     A busy bot may never be idle for long enough, so after most of a day the other writes must wait.
     """
     is_urgent = await db.live.run("SELECT 1 FROM wipes WHERE urgent_at <= ?", now)
-    if is_urgent:  # start the wait again, or a rebuild that keeps failing would keep blocking play
+    if is_urgent:
+        # Restart the countdown, or a rebuild that keeps failing would block play at every retry.
         await db.write("UPDATE wipes SET urgent_at = NULL")
     await db.empty_log()  # the write-ahead log still holds the old pages
     is_rebuilt = await db.reindex(_INDEX_OF_IDS, give_way=not is_urgent)
